@@ -30,13 +30,28 @@ final class RecordOptions {
   boolean noHeader;
 
   @Option(
+      names = "--header-line",
+      paramLabel = "N",
+      description = "The line of a CSV's header, as in 3. All above is dropped. Default: found.")
+  @Nullable Integer headerLine;
+
+  @Option(
+      names = "--quotes",
+      negatable = true,
+      description = {
+        "Whether a quote at the start of a cell opens a quoted cell, or is text. Default: it does"
+            + " in CSV; in TSV, if another ends the cell."
+      })
+  @Nullable Boolean quotes;
+
+  @Option(
       names = "--encoding",
       paramLabel = "CHARSET",
       description = "The encoding of the input, as in windows-1252. Default: UTF-8.")
   @Nullable String encoding;
 
   ReadOptions readOptions() {
-    return new ReadOptions(format, separator(), !noHeader, charset());
+    return new ReadOptions(format, separator(), !noHeader, charset(), headerLine, quotes);
   }
 
   private @Nullable Character separator() {

@@ -9,11 +9,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Queue;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /** Matches names to a table's columns: exactly, else without regard to case and outer spaces. */
 public final class Columns {
   /** The place of a column that is not there. */
   public static final int ABSENT = -1;
+
+  private static final Pattern NUMBER_START = Pattern.compile("[\\p{Punct}\\p{Sc} ]*\\d");
 
   private Columns() {}
 
@@ -107,6 +110,22 @@ public final class Columns {
       }
     }
     return gained;
+  }
+
+  /**
+   * Whether two first rows may be matched by name though nothing says that they are headers: they
+   * are equal, or one has all the other's cells and none of those is a number.
+   */
+  static boolean areHeadersOfOneTable(List<String> one, List<String> other) {
+    List<String> fewer = one.size() < other.size() ? one : other;
+    List<String> more = one.size() < other.size() ? other : one;
+    return more.subList(0, fewer.size()).equals(fewer)
+        || (gained(more, fewer).isEmpty() && !hasNumber(fewer));
+  }
+
+  /** Whether a cell starts as numbers and dates do, and names seldom. */
+  static boolean hasNumber(List<String> cells) {
+    return cells.stream().anyMatch(cell -> NUMBER_START.matcher(cell).lookingAt());
   }
 
   /** The fields that a table must have. */

@@ -1,75 +1,127 @@
 package dev.unecho.records;
 
+import dev.unecho.records.Dialect.Quoting;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Ends a row at the first line break outside quotes. A quote opens only at the start of a cell.
- * Rows of nothing but separators and spaces, which spreadsheets save for empty rows, are skipped.
+ * Rows of nothing but separators and spaces, which spreadsheets save for empty rows, are skipped,
+ * and so are repeats of the header.
+ *
+ * <p>Under {@link Quoting#IF_CLOSED}, an opening quote may prove to be text. The scan then goes
+ * back to just behind it.
  */
 final class CsvCutter extends Cutter {
-  private static final byte QUOTE = '"';
   private static final int NONE = -2;
 
   private final byte separator;
   private final byte lineBreak;
+  private final byte quote;
+  private final boolean quoteMayBeText;
+  private final @Nullable RepeatedHeader header;
   private boolean crLf;
 
   // The scan of the unfinished row. Places count from its start.
   private boolean inQuotes;
+  private int openedAt;
   private int closedAt = NONE;
-  private int innerBreaks;
+  private boolean spansLines;
 
-  CsvCutter(byte separator, byte lineBreak, long firstLine) {
+  CsvCutter(Dialect dialect, @Nullable RepeatedHeader header, long firstLine) {
     super(firstLine);
-    this.separator = separator;
-    this.lineBreak = lineBreak;
+    separator = (byte) dialect.separator();
+    lineBreak = dialect.lineBreak();
+    quote = dialect.quote();
+    quoteMayBeText = dialect.quoting() == Quoting.IF_CLOSED;
+    this.header = header;
   }
 
   @Override
   int cut(ByteBuilder work, int from, boolean last, Chunk out) {
     int rest = cutRows(work, from, out);
-    if (!last || rest == work.length()) {
-      return rest;
+    if (last && rest < work.length() && work.bytes()[work.length() - 1] != lineBreak) {
+      if (lineBreak == '\n') {
+        endLine(work, crLf);
+      } else {
+        work.append(lineBreak);
+      }
+      rest = cutRows(work, rest, out);
     }
-    boolean ended = work.bytes()[work.length() - 1] == lineBreak;
-    if (!ended && lineBreak == '\n') {
-      endLine(work, crLf);
-    } else if (!ended) {
-      work.append(lineBreak);
+    while ((last || work.length() - rest > Limits.RECORD_BYTES)
+        && inQuotes
+        && quoteMayBeText
+        && hasPassedSeparator(work.bytes(), rest, work.length())) {
+      scanned = takeQuoteAsText() + 1;
+      rest = cutRows(work, rest, out);
     }
-    endRow(work, rest, work.length(), out);
-    return work.length();
+    if (last && rest < work.length()) {
+      endRow(work, rest, work.length(), out);
+      return work.length();
+    }
+    return rest;
   }
 
   private int cutRows(ByteBuilder work, int from, Chunk out) {
     byte[] bytes = work.bytes();
     int to = work.length();
     int start = from;
-    int at = Words.indexOfEither(bytes, from + scanned, to, QUOTE, lineBreak);
+    int at = Words.indexOfEither(bytes, from + scanned, to, quote, lineBreak);
     while (at < to) {
-      if (bytes[at] == QUOTE) {
-        quote(bytes, start, at);
+      if (bytes[at] != lineBreak) {
+        if (inQuotes && quoteMayBeText && at + 1 == to) {
+          break;
+        }
+        at = quote(bytes, start, at);
       } else if (inQuotes) {
-        innerBreaks++;
+        spansLines = true;
       } else {
         endRow(work, start, at + 1, out);
         start = at + 1;
       }
-      at = Words.indexOfEither(bytes, at + 1, to, QUOTE, lineBreak);
+      at = Words.indexOfEither(bytes, at + 1, to, quote, lineBreak);
     }
     if (start > from) {
       crLf = endsInCrLf(bytes, from, start);
     }
-    scanned = to - start;
+    scanned = at - start;
     return start;
   }
 
-  /** A doubled quote closes the cell and opens it again. */
-  private void quote(byte[] bytes, int start, int at) {
-    if (inQuotes) {
+  /**
+   * Follows a quote, and returns the index after which the scan goes on. A doubled quote closes the
+   * cell and opens it again.
+   */
+  private int quote(byte[] bytes, int start, int at) {
+    if (!inQuotes) {
+      boolean opens = at == start || bytes[at - 1] == separator;
+      openedAt = opens ? at - start : openedAt;
+      inQuotes = opens || at - start == closedAt + 1;
+    } else if (quoteMayBeText
+        && !mayFollowQuote(bytes[at + 1])
+        && hasPassedSeparator(bytes, start, at)) {
+      return start + takeQuoteAsText();
+    } else {
       inQuotes = false;
       closedAt = at - start;
-    } else {
-      inQuotes = at == start || bytes[at - 1] == separator || at - start == closedAt + 1;
     }
+    return at;
+  }
+
+  /** Whether a byte after a quote inside a quoted cell doubles that quote or ends the cell. */
+  private boolean mayFollowQuote(byte next) {
+    return next == quote || next == separator || next == '\n' || next == '\r';
+  }
+
+  /** Lines with no separator are no rows, so the open quote is then a cell's, if a broken one. */
+  private boolean hasPassedSeparator(byte[] bytes, int start, int at) {
+    return Words.indexOf(bytes, start + openedAt, at, separator) < at;
+  }
+
+  /** Returns the quote's place. */
+  private int takeQuoteAsText() {
+    inQuotes = false;
+    closedAt = NONE;
+    return openedAt;
   }
 
   private void endRow(ByteBuilder work, int start, int end, Chunk out) {
@@ -78,11 +130,11 @@ final class CsvCutter extends Cutter {
     while (at < end && (bytes[at] == separator || JsonScanner.isSpace(bytes[at]))) {
       at++;
     }
-    if (at < end) {
+    if (at < end && (header == null || !header.isAt(bytes, start, end, out, line))) {
       emit(work, start, end, out);
     }
-    line += 1 + innerBreaks;
-    innerBreaks = 0;
+    line += spansLines ? Words.count(bytes, start, end, lineBreak) : 1;
+    spansLines = false;
     closedAt = NONE;
   }
 

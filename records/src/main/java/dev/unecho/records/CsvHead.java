@@ -1,5 +1,6 @@
 package dev.unecho.records;
 
+import dev.unecho.records.HeaderSearch.Choice;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,37 +10,20 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the start of a table to find its separator and header, and no further than it must, so that
- * a live pipe is not held up.
- *
- * <p>If columns are named, the header is the first row that yields them. If none are, it is the
- * first row as wide as the next, provided that all above it looks like a title.
+ * Reads the start of a table for a {@link HeaderSearch}, and no further than that needs, so that a
+ * live pipe is not held up.
  */
 final class CsvHead {
   /** A table's layout, and its rows, which start on {@code firstLine}. */
   record Table(CsvLayout layout, InputStream rows, long firstLine) {}
 
-  private record Choice(CsvSample sample, int row) {
-    long line() {
-      return sample.line(row);
-    }
-
-    int width() {
-      return sample.width(row);
-    }
-  }
-
-  private static final int FIRST_READ_BYTES = 4 << 10;
-  private static final int MOST_TITLE_ROWS = 10;
+  private static final int READ_BYTES = 4 << 10;
+  private static final int LONG_HEAD_BYTES = 10 * READ_BYTES;
 
   private final String source;
   private final ReadOptions options;
   private final Fields fields;
   private final String separators;
-  private final List<CsvSample> samples = new ArrayList<>();
-
-  /** Whether reading on can change nothing. */
-  private boolean exhausted;
 
   CsvHead(String source, Format format, ReadOptions options, Fields fields) {
     this.source = source;
@@ -58,19 +42,23 @@ final class CsvHead {
   @Nullable Table read(InputStream in) throws IOException {
     ByteBuilder head = new ByteBuilder();
     while (true) {
-      boolean whole = !head.appendFrom(in, FIRST_READ_BYTES);
-      if (head.length() > FIRST_READ_BYTES * MOST_TITLE_ROWS) {
+      boolean whole = !head.appendFrom(in, READ_BYTES);
+      if (head.length() > LONG_HEAD_BYTES) {
         // Each pass starts afresh, so a long head must grow by doubling.
         head.append(in.readNBytes(Math.min(head.length(), Limits.RECORD_BYTES / 4)));
       }
-      byte[] text = Framer.withoutByteOrderMark(head.toArray());
-      sample(text, whole);
+      head.removeFirst(Framer.byteOrderMarkLength(head.bytes(), 0, head.length()));
+      List<CsvSample> samples = sample(head, whole);
       if (whole && samples.stream().allMatch(sample -> sample.size() == 0)) {
-        return null;
+        return noTable(head);
       }
-      Choice choice = choose();
+      boolean exhausted =
+          whole
+              || head.length() > Limits.RECORD_BYTES
+              || samples.stream().anyMatch(sample -> sample.size() == CsvSample.MOST_ROWS);
+      Choice choice = choose(new HeaderSearch(source, fields, samples, exhausted));
       if (choice != null) {
-        return table(choice, text, in);
+        return table(choice, head, in);
       }
       if (exhausted) {
         throw RecordException.failure(
@@ -79,20 +67,27 @@ final class CsvHead {
     }
   }
 
-  private void sample(byte[] text, boolean whole) {
-    samples.clear();
-    byte lineBreak = lineBreak(text);
-    exhausted = whole || text.length > Limits.RECORD_BYTES;
-    for (int i = 0; i < separators.length(); i++) {
-      CsvSample sample = new CsvSample(source, text, whole, separators.charAt(i), lineBreak);
-      samples.add(sample);
-      exhausted |= sample.size() == CsvSample.MOST_ROWS;
+  /** The rows from the stated header line on, under each separator. */
+  private List<CsvSample> sample(ByteBuilder head, boolean whole) {
+    byte lineBreak = lineBreak(head);
+    int firstLine = options.headerLine() == null ? 1 : options.headerLine();
+    int from = 0;
+    for (int line = 1; line < firstLine && from < head.length(); line++) {
+      from =
+          Math.min(Words.indexOf(head.bytes(), from, head.length(), lineBreak) + 1, head.length());
     }
+    List<CsvSample> samples = new ArrayList<>();
+    for (int i = 0; i < separators.length(); i++) {
+      Dialect dialect = Dialect.of(separators.charAt(i), lineBreak, options);
+      samples.add(new CsvSample(source, dialect, head, from, firstLine, whole));
+    }
+    return samples;
   }
 
-  /** LF, unless the first line ends in CR alone, as on a classic Mac. */
-  private static byte lineBreak(byte[] text) {
-    for (int at = 0; at + 1 < text.length && text[at] != '\n'; at++) {
+  /** LF, unless the first line ends in CR alone. */
+  private static byte lineBreak(ByteBuilder head) {
+    byte[] text = head.bytes();
+    for (int at = 0; at + 1 < head.length() && text[at] != '\n'; at++) {
       if (text[at] == '\r' && text[at + 1] != '\n' && text[at + 1] != '\r') {
         return '\r';
       }
@@ -100,7 +95,21 @@ final class CsvHead {
     return '\n';
   }
 
-  private Table table(Choice choice, byte[] text, InputStream in) {
+  private @Nullable Choice choose(HeaderSearch search) {
+    if (!options.header()) {
+      return search.withoutHeader();
+    }
+    return options.headerLine() == null ? search.anywhere() : search.inFirstRow();
+  }
+
+  private @Nullable Table noTable(ByteBuilder head) {
+    if (options.headerLine() != null && !head.toString().isBlank()) {
+      throw RecordException.usage(source + " ends above --header-line " + options.headerLine());
+    }
+    return null;
+  }
+
+  private Table table(Choice choice, ByteBuilder head, InputStream in) {
     CsvSample sample = choice.sample();
     CsvLayout layout =
         options.header()
@@ -110,136 +119,9 @@ final class CsvHead {
     if (!missing.isEmpty()) {
       throw Columns.unknown(source, missing, layout.columns());
     }
-    int start = options.header() ? Math.min(sample.end(choice.row()), text.length) : 0;
-    InputStream sampled = new ByteArrayInputStream(text, start, text.length - start);
-    return new Table(layout, new SequenceInputStream(sampled, in), 1 + sample.linesBefore(start));
-  }
-
-  /** The header, or null if more must be read. */
-  private @Nullable Choice choose() {
-    if (!options.header()) {
-      return withoutHeader();
-    }
-    if (Columns.required(fields).isEmpty()) {
-      return byShape();
-    }
-    Choice named = byNames();
-    // With no row that yields the names, the likeliest header goes into the refusal.
-    return named == null && exhausted ? byShape() : named;
-  }
-
-  private @Nullable Choice byNames() {
-    Choice best = null;
-    for (CsvSample sample : samples) {
-      for (int row = 0; row < sample.size(); row++) {
-        if (best != null && sample.line(row) >= best.line()) {
-          break;
-        }
-        if (Columns.missing(sample.cells(row), fields).isEmpty() && !isInsideTable(sample, row)) {
-          best = new Choice(sample, row);
-        }
-      }
-    }
-    return best;
-  }
-
-  /** A name that only happens to be in a cell must not turn the rows above it into titles. */
-  private static boolean isInsideTable(CsvSample sample, int row) {
-    int filled = sample.filled(row);
-    for (int below = row; below > row - 2; below--) {
-      if (below == 0
-          || sample.followsGap(below)
-          || sample.filled(below - 1) < Math.max(filled, 2)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  private @Nullable Choice byShape() {
-    Choice best = null;
-    boolean enough = exhausted;
-    for (CsvSample sample : samples) {
-      enough |= sample.size() > MOST_TITLE_ROWS;
-      int row = firstTableRow(sample);
-      if (row < 0 || (row > 0 && !areTitlesAbove(sample, row))) {
-        continue;
-      }
-      Choice choice = new Choice(sample, row);
-      if (best == null
-          || choice.line() < best.line()
-          || (choice.line() == best.line() && choice.width() > best.width())) {
-        best = choice;
-      }
-    }
-    if (best == null) {
-      return enough ? widestFirstRow() : null;
-    }
-    // Titles are dropped, so two rows are too few to decide on.
-    return best.row() == 0 || enough ? best : null;
-  }
-
-  /**
-   * Whether the rows above a header may be dropped. They are data if many rows below look like
-   * them, as in a list whose values now and then hold a separator, or if all rows hold another.
-   */
-  private boolean areTitlesAbove(CsvSample sample, int header) {
-    int alike = 0;
-    for (int row = header; row < sample.size(); row++) {
-      alike += sample.isLoneText(row) && sample.width(row) == sample.width(0) ? 1 : 0;
-    }
-    boolean manyAlike = alike * 3 >= sample.size() - header;
-    return !manyAlike && (sample.width(0) > 1 || samples.stream().noneMatch(CsvSample::isOneTable));
-  }
-
-  /** The first row, below nothing but titles, that is as wide as the next; or -1. */
-  private int firstTableRow(CsvSample sample) {
-    boolean onlyTitlesAbove = true;
-    int mostFilledAbove = 0;
-    for (int row = 0; row + 1 < sample.size() && row < MOST_TITLE_ROWS; row++) {
-      onlyTitlesAbove |= sample.followsGap(row);
-      boolean lone = sample.isLoneText(row);
-      int filled = sample.filled(row);
-      if (onlyTitlesAbove && !lone && filled > mostFilledAbove) {
-        if (sample.hasWidth(row + 1, sample.width(row))) {
-          return row;
-        }
-      }
-      onlyTitlesAbove &= lone;
-      mostFilledAbove = Math.max(mostFilledAbove, filled);
-    }
-    return -1;
-  }
-
-  private @Nullable Choice widestFirstRow() {
-    Choice best = null;
-    for (CsvSample sample : samples) {
-      if (sample.size() > 0 && (best == null || sample.width(0) > best.width())) {
-        best = new Choice(sample, 0);
-      }
-    }
-    return best;
-  }
-
-  private @Nullable Choice withoutHeader() {
-    List<CsvSample> even = new ArrayList<>();
-    for (CsvSample sample : samples) {
-      boolean fits = sample.size() > 0 && sample.width(0) > 1;
-      for (int row = 1; fits && row < sample.size(); row++) {
-        fits = sample.width(row) == sample.width(0);
-      }
-      if (fits) {
-        even.add(sample);
-      }
-    }
-    if (even.size() < 2 || !fields.namesAny()) {
-      return even.isEmpty() ? widestFirstRow() : new Choice(even.get(0), 0);
-    }
-    if (!exhausted) {
-      return null;
-    }
-    List<String> rivals = even.stream().map(sample -> String.valueOf(sample.separator())).toList();
-    throw RecordException.usage(
-        source + " could be separated by any of " + Quote.all(rivals) + "; state --separator");
+    int start = options.header() ? Math.min(sample.end(choice.row()), head.length()) : 0;
+    InputStream sampled = new ByteArrayInputStream(head.bytes(), start, head.length() - start);
+    int linesAbove = Words.count(head.bytes(), 0, start, layout.dialect().lineBreak());
+    return new Table(layout, new SequenceInputStream(sampled, in), 1 + linesAbove);
   }
 }

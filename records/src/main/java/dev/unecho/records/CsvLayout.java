@@ -2,6 +2,7 @@ package dev.unecho.records;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.unecho.records.Dialect.Quoting;
 import java.io.OutputStream;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -9,7 +10,7 @@ import java.util.List;
 
 /** The shape of a CSV or TSV table: its separator, line ending, columns and header. Immutable. */
 public final class CsvLayout {
-  private final char separator;
+  private final Dialect dialect;
   private final String lineEnding;
   private final List<String> columns;
   private final Charset encoding;
@@ -18,8 +19,8 @@ public final class CsvLayout {
   private final byte[] header;
 
   CsvLayout(
-      char separator, String lineEnding, List<String> columns, byte[] header, Charset encoding) {
-    this.separator = separator;
+      Dialect dialect, String lineEnding, List<String> columns, byte[] header, Charset encoding) {
+    this.dialect = dialect;
     this.lineEnding = lineEnding;
     this.columns = List.copyOf(columns);
     this.header = header;
@@ -28,12 +29,13 @@ public final class CsvLayout {
 
   /** A table in UTF-8 with LF line endings and a header. */
   public static CsvLayout of(char separator, List<String> columns) {
-    CsvLayout bare = new CsvLayout(separator, "\n", List.of(), new byte[0], UTF_8);
-    return new CsvLayout(separator, "\n", columns, bare.headerWith(columns), UTF_8);
+    Dialect dialect = new Dialect(separator, (byte) '\n', Quoting.ALWAYS);
+    CsvLayout bare = new CsvLayout(dialect, "\n", List.of(), new byte[0], UTF_8);
+    return new CsvLayout(dialect, "\n", columns, bare.headerWith(columns), UTF_8);
   }
 
   public char separator() {
-    return separator;
+    return dialect.separator();
   }
 
   /** The first row's line ending. */
@@ -55,7 +57,7 @@ public final class CsvLayout {
     List<String> all = new ArrayList<>(columns);
     all.addAll(added);
     byte[] longer = hasHeader() ? headerWith(added) : header;
-    return new CsvLayout(separator, lineEnding, all, longer, encoding);
+    return new CsvLayout(dialect, lineEnding, all, longer, encoding);
   }
 
   private byte[] headerWith(List<String> added) {
@@ -63,7 +65,7 @@ public final class CsvLayout {
     row.append(header);
     for (int i = 0; i < added.size(); i++) {
       if (i > 0 || hasHeader()) {
-        row.append(separator);
+        row.append(separator());
       }
       byte[] name = added.get(i).getBytes(UTF_8);
       appendCell(name, 0, name.length, row);
@@ -74,9 +76,11 @@ public final class CsvLayout {
   /** Appends text as one cell, in quotes if it needs them. */
   public void appendCell(byte[] text, int offset, int length, ByteBuilder out) {
     int end = offset + length;
+    char separator = separator();
+    byte quote = dialect.quote();
     boolean plain = true;
     for (int at = offset; at < end && plain; at++) {
-      plain = text[at] != separator && text[at] != '"' && text[at] != '\n' && text[at] != '\r';
+      plain = text[at] != separator && text[at] != quote && text[at] != '\n' && text[at] != '\r';
     }
     if (plain) {
       out.append(text, offset, length);
@@ -90,6 +94,11 @@ public final class CsvLayout {
       }
     }
     out.append('"');
+  }
+
+  /** A splitter for rows in this layout. */
+  public CsvRow newRow() {
+    return new CsvRow(dialect, columns.size());
   }
 
   /** A parser for rows in this layout. */
@@ -107,8 +116,13 @@ public final class CsvLayout {
     return new TextWriter(out, row.toArray(), encoding);
   }
 
-  /** The byte that ends a row. */
-  byte lineBreak() {
-    return (byte) lineEnding.charAt(lineEnding.length() - 1);
+  Dialect dialect() {
+    return dialect;
+  }
+
+  /** A framer for the rows under the header, which start on {@code firstLine}. */
+  Framer newFramer(long firstLine) {
+    RepeatedHeader repeats = RepeatedHeader.isTold(this) ? new RepeatedHeader(this) : null;
+    return new Framer(new CsvCutter(dialect, repeats, firstLine));
   }
 }

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import java.util.stream.IntStream;
 
 /** Rewrites rows from one table's layout into another's, by column name. One thread at a time. */
-public final class CsvRearranger {
+final class CsvRearranger {
   private final CsvLayout source;
   private final CsvLayout target;
   private final CsvRow row;
@@ -16,23 +16,22 @@ public final class CsvRearranger {
   private final int[] places;
 
   /** The target must have all the source's columns. Those that only it has are left empty. */
-  public CsvRearranger(CsvLayout source, CsvLayout target) {
+  CsvRearranger(CsvLayout source, CsvLayout target) {
     this.source = source;
     this.target = target;
-    row = new CsvRow(source.separator());
+    row = source.newRow();
     lineEnding = target.lineEnding().getBytes(US_ASCII);
     places = Columns.match(target.columns(), source.columns());
   }
 
   /** Whether rows differ between the two layouts. */
-  public boolean isNeeded() {
-    return source.separator() != target.separator()
-        || source.lineBreak() != target.lineBreak()
+  boolean isNeeded() {
+    return !source.dialect().equals(target.dialect())
         || (source.hasHeader() && IntStream.range(0, places.length).anyMatch(i -> places[i] != i));
   }
 
   /** Adds all the rows of {@code in} to {@code out}. A malformed one is added as it is. */
-  public void rearrange(Chunk in, Chunk out) {
+  void rearrange(Chunk in, Chunk out) {
     ByteBuilder data = out.data();
     for (int record = 0; record < in.size(); record++) {
       boolean split = row.split(in, record);

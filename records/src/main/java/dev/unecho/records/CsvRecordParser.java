@@ -21,7 +21,7 @@ final class CsvRecordParser extends RecordParser {
   CsvRecordParser(CsvLayout layout, Fields fields) {
     super(fields);
     List<String> columns = layout.columns();
-    row = new CsvRow(layout.separator());
+    row = layout.newRow();
     located = Columns.locate(columns, fields);
     mostCells = layout.hasHeader() ? columns.size() : Integer.MAX_VALUE;
     for (String name : fields.ignore()) {

@@ -1,5 +1,6 @@
 package dev.unecho.records;
 
+import dev.unecho.records.Dialect.Quoting;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -10,12 +11,20 @@ import java.util.List;
  * <p>A quote that does not start a cell is text. So are the quotes of a cell such as {@code "Hi"
  * she said}, unless they span lines: that is more likely two stray quotes, which have swallowed
  * rows.
+ *
+ * <p>Under {@link Quoting#IF_CLOSED}, a quote that has no partner at the end of a cell is text too.
+ * A pair around what would fit the table as cells and rows of their own leaves the row in doubt.
  */
 public final class CsvRow {
-  private static final byte QUOTE = '"';
+  /** The width of a table that is not known yet. */
+  static final int ANY_WIDTH = 0;
+
   private static final int BROKEN = -1;
 
   private final byte separator;
+  private final byte quote;
+  private final boolean quoteMayBeText;
+  private final int width;
   private final ByteBuilder copy = new ByteBuilder();
   private byte[] bytes = {};
   private int from;
@@ -24,11 +33,17 @@ public final class CsvRow {
   private int[] ends = new int[16];
 
   private int size;
-  private boolean tooWide;
+  private String malformation = "";
 
-  /** For rows with this separator. */
-  public CsvRow(char separator) {
-    this.separator = (byte) separator;
+  // What the quoted cells of the row hold, if quotes may be text.
+  private int quotedSeparators;
+  private boolean quotedBreak;
+
+  CsvRow(Dialect dialect, int width) {
+    separator = (byte) dialect.separator();
+    quote = dialect.quote();
+    quoteMayBeText = dialect.quoting() == Quoting.IF_CLOSED;
+    this.width = width;
   }
 
   /** Splits a record of a chunk. Returns false if it is malformed. */
@@ -50,14 +65,18 @@ public final class CsvRow {
   boolean splitInPlace(byte[] row, int start, int to) {
     bytes = row;
     from = start;
+    quotedSeparators = 0;
+    quotedBreak = false;
     int count = 0;
     int at = start;
     do {
-      at = at < to && row[at] == QUOTE ? quotedEnd(at, to) : Words.indexOf(row, at, to, separator);
-      if (at == BROKEN || count == Limits.CELLS) {
-        tooWide = at != BROKEN;
-        size = 0;
-        return false;
+      at = at < to && row[at] == quote ? quotedEnd(at, to) : Words.indexOf(row, at, to, separator);
+      if (at == BROKEN) {
+        return malformed(
+            "a quote is not closed where its cell ends; double it, or state --no-quotes");
+      }
+      if (count == Limits.CELLS) {
+        return malformed("it has more cells than the limit of " + Limits.CELLS);
       }
       if (count == ends.length) {
         ends = Arrays.copyOf(ends, 2 * count);
@@ -65,33 +84,56 @@ public final class CsvRow {
       ends[count++] = at++;
     } while (at <= to);
     size = count;
-    return true;
+    return !isInDoubt()
+        || malformed(
+            "its quotes may be text, or hold one cell's tabs and lines; state --no-quotes or --quotes");
+  }
+
+  private boolean isInDoubt() {
+    return quotedBreak
+        ? width != ANY_WIDTH && quotedSeparators >= width - 1
+        : quotedSeparators > 0 && size < width;
+  }
+
+  private boolean malformed(String why) {
+    malformation = why;
+    size = 0;
+    return false;
   }
 
   /** Why the row could not be split, as a clause. */
   String malformation() {
-    return tooWide
-        ? "it has more cells than the limit of " + Limits.CELLS
-        : "a quote is not closed where its cell ends; double a quote that is text";
+    return malformation;
   }
 
   private int quotedEnd(int start, int to) {
     int close = closingQuote(start, to);
-    if (close == to) {
-      return BROKEN;
+    boolean endsCell = close + 1 == to || (close < to && bytes[close + 1] == separator);
+    if (quoteMayBeText && !endsCell) {
+      int end = Words.indexOf(bytes, start, to, separator);
+      return spansLines(start, end) ? BROKEN : end;
     }
-    if (close + 1 == to || bytes[close + 1] == separator) {
-      return close + 1;
+    if (quoteMayBeText) {
+      quotedSeparators += Words.count(bytes, start, close, separator);
+      quotedBreak |= spansLines(start, close);
+    }
+    if (endsCell || close == to) {
+      return endsCell ? close + 1 : BROKEN;
     }
     int end = Words.indexOf(bytes, close, to, separator);
-    boolean spansLines = Words.indexOfEither(bytes, start, close, (byte) '\n', (byte) '\r') < close;
-    return spansLines && JsonScanner.skipSpace(bytes, close + 1, end) < end ? BROKEN : end;
+    return spansLines(start, close) && JsonScanner.skipSpace(bytes, close + 1, end) < end
+        ? BROKEN
+        : end;
+  }
+
+  private boolean spansLines(int start, int end) {
+    return Words.indexOfEither(bytes, start, end, (byte) '\n', (byte) '\r') < end;
   }
 
   private int closingQuote(int start, int to) {
-    int at = Words.indexOf(bytes, start + 1, to, QUOTE);
-    while (at + 1 < to && bytes[at + 1] == QUOTE) {
-      at = Words.indexOf(bytes, at + 2, to, QUOTE);
+    int at = Words.indexOf(bytes, start + 1, to, quote);
+    while (at + 1 < to && bytes[at + 1] == quote) {
+      at = Words.indexOf(bytes, at + 2, to, quote);
     }
     return at;
   }
@@ -113,7 +155,7 @@ public final class CsvRow {
   boolean isBlank(int cell) {
     int start = JsonScanner.skipSpace(bytes, start(cell), ends[cell]);
     int length = ends[cell] - start;
-    return length == 0 || (length == 2 && bytes[start] == QUOTE && bytes[start + 1] == QUOTE);
+    return length == 0 || (length == 2 && bytes[start] == quote && bytes[start + 1] == quote);
   }
 
   /** Sets {@code value} to a cell's text: null if it is empty, and absent past the row's end. */
@@ -124,7 +166,7 @@ public final class CsvRow {
     }
     int start = start(cell);
     int end = ends[cell];
-    if (start < end && bytes[start] == QUOTE) {
+    if (start < end && bytes[start] == quote) {
       readQuoted(start, end, value);
     } else {
       setText(start, end, value);
@@ -133,15 +175,15 @@ public final class CsvRow {
 
   private void readQuoted(int start, int end, Value value) {
     int close = closingQuote(start, end);
-    if (JsonScanner.skipSpace(bytes, close + 1, end) < end) {
+    if (close == end || JsonScanner.skipSpace(bytes, close + 1, end) < end) {
       setText(start, end, value);
-    } else if (Words.indexOf(bytes, start + 1, close, QUOTE) == close) {
+    } else if (Words.indexOf(bytes, start + 1, close, quote) == close) {
       setText(start + 1, close, value);
     } else {
       ByteBuilder text = value.builder();
       int at = start + 1;
       while (at < close) {
-        int pieceEnd = Math.min(Words.indexOf(bytes, at, close, QUOTE) + 1, close);
+        int pieceEnd = Math.min(Words.indexOf(bytes, at, close, quote) + 1, close);
         text.append(bytes, at, pieceEnd - at);
         at = pieceEnd + 1;
       }

@@ -13,23 +13,26 @@ final class CsvSample {
   /** How far down the header may be. */
   static final int MOST_ROWS = 100;
 
-  private final char separator;
+  private final Dialect dialect;
   private final Chunk rows = new Chunk();
   private final CsvRow row;
-  private final byte lineBreak;
 
-  /** The rows in {@code head}, which is all there is if {@code whole}. */
-  CsvSample(String source, byte[] head, boolean whole, char separator, byte lineBreak) {
-    this.separator = separator;
-    this.lineBreak = lineBreak;
-    row = new CsvRow(separator);
+  /**
+   * The rows in {@code head} from an index on, which is on {@code firstLine}.
+   *
+   * @param whole whether the head is all there is
+   */
+  CsvSample(
+      String source, Dialect dialect, ByteBuilder head, int from, int firstLine, boolean whole) {
+    this.dialect = dialect;
+    row = new CsvRow(dialect, CsvRow.ANY_WIDTH);
     rows.source(source);
-    rows.data().append(head);
-    new CsvCutter((byte) separator, lineBreak, 1).cut(rows.data(), 0, whole, rows);
+    rows.data().append(head.bytes(), 0, head.length());
+    new CsvCutter(dialect, null, firstLine).cut(rows.data(), from, whole, rows);
   }
 
   char separator() {
-    return separator;
+    return dialect.separator();
   }
 
   int size() {
@@ -40,17 +43,8 @@ final class CsvSample {
     return rows.line(index);
   }
 
-  int start(int index) {
-    return rows.start(index);
-  }
-
   int end(int index) {
     return rows.end(index);
-  }
-
-  /** The number of lines that end before an index into the head. */
-  int linesBefore(int offset) {
-    return Words.count(rows.bytes(), 0, offset, lineBreak);
   }
 
   List<String> cells(int index) {
@@ -83,9 +77,30 @@ final class CsvSample {
     return row.filledSize() <= 1;
   }
 
+  boolean hasNumber(int index) {
+    return Columns.hasNumber(cells(index));
+  }
+
+  /** Whether a row is fuller than all above it, up to the nearest empty row. */
+  boolean standsOut(int index) {
+    int filled = filled(index);
+    for (int below = index; below > 0 && !followsGap(below); below--) {
+      if (filled(below - 1) >= filled) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Whether the separator splits all rows into equally many cells. */
+  boolean isEven() {
+    int width = width(0);
+    return width > 1 && IntStream.range(1, size()).allMatch(i -> width(i) == width);
+  }
+
   /** Whether the separator splits every row, and no empty row sets any apart. */
   boolean isOneTable() {
-    return size() > 0 && IntStream.range(0, size()).allMatch(i -> width(i) > 1 && !followsGap(i));
+    return IntStream.range(0, size()).allMatch(i -> width(i) > 1 && !followsGap(i));
   }
 
   /** Whether an empty row comes before this one. */
@@ -95,8 +110,8 @@ final class CsvSample {
 
   /** The layout in which a row is the header. */
   CsvLayout layoutWithHeader(int index, Charset encoding) {
-    byte[] header = Arrays.copyOfRange(rows.bytes(), start(index), rows.contentEnd(index));
-    return new CsvLayout(separator, lineEnding(index), cells(index), header, encoding);
+    byte[] header = Arrays.copyOfRange(rows.bytes(), rows.start(index), rows.contentEnd(index));
+    return new CsvLayout(dialect, lineEnding(index), cells(index), header, encoding);
   }
 
   /** The layout in which every row is data. */
@@ -105,7 +120,7 @@ final class CsvSample {
     for (int column = 1, width = width(0); column <= width; column++) {
       numbers.add(Integer.toString(column));
     }
-    return new CsvLayout(separator, lineEnding(0), numbers, new byte[0], encoding);
+    return new CsvLayout(dialect, lineEnding(0), numbers, new byte[0], encoding);
   }
 
   private String lineEnding(int index) {

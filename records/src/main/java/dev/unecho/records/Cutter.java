@@ -32,6 +32,11 @@ abstract class Cutter {
     return null;
   }
 
+  /** What shows that the stream may not end here, as a clause, if anything does. */
+  @Nullable String truncation() {
+    return null;
+  }
+
   /** What to look for when a record is too long. */
   abstract String tooLongHint();
 

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Cuts one stream of bytes into records, however the bytes arrive. One thread at a time.
@@ -13,7 +14,7 @@ import java.util.Arrays;
  * and the framer is then of no further use.
  */
 public final class Framer {
-  private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
+  static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
   private static final int MOST_MOVED_BYTES = 64 << 10;
 
   /** A server has a framer for each connection, so an idle one must be small. */
@@ -55,11 +56,16 @@ public final class Framer {
     return held.length();
   }
 
-  /** The start of a stream without its byte order mark, if it has one. */
-  static byte[] withoutByteOrderMark(byte[] head) {
+  /** The length of the byte order mark that a range starts with, or 0. */
+  static int byteOrderMarkLength(byte[] bytes, int from, int to) {
     int length = BYTE_ORDER_MARK.length;
-    boolean marked = Arrays.equals(Arrays.copyOf(head, length), BYTE_ORDER_MARK);
-    return marked ? Arrays.copyOfRange(head, length, head.length) : head;
+    int end = Math.min(from + length, to);
+    return Arrays.equals(bytes, from, end, BYTE_ORDER_MARK, 0, length) ? length : 0;
+  }
+
+  /** Why a finished stream must have been cut short, as a clause, or null if it may be whole. */
+  @Nullable String truncation() {
+    return cutter.truncation();
   }
 
   /** As {@link #feed}, with one read from a stream. At its end, finishes and returns false. */

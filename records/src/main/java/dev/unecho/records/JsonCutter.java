@@ -18,6 +18,10 @@ final class JsonCutter extends Cutter {
   private @Nullable Cutter successor;
   private boolean first = true;
   private boolean inArray;
+  private long arrayLine;
+
+  /** Whether the last record was broken, and may have taken the array's closing bracket. */
+  private boolean tookBracket;
 
   /** How much white space has been passed on this line, while nothing else has. */
   private int indent;
@@ -43,6 +47,13 @@ final class JsonCutter extends Cutter {
   @Override
   @Nullable Cutter successor() {
     return successor;
+  }
+
+  @Override
+  @Nullable String truncation() {
+    return inArray && !tookBracket
+        ? "the array that opens on line " + arrayLine + " lacks its closing bracket"
+        : null;
   }
 
   @Override
@@ -99,6 +110,8 @@ final class JsonCutter extends Cutter {
       }
       if (element < to && (bytes[element] == '{' || bytes[element] == ']')) {
         inArray = true;
+        arrayLine = line;
+        tookBracket = false;
         first = false;
         return start + 1;
       }
@@ -138,6 +151,7 @@ final class JsonCutter extends Cutter {
         return handOver();
       }
     }
+    tookBracket = bytes[end - 1] == ']' && !validator.isValid(bytes, start, end);
     write(bytes, start, end, valid && !oneLine, out);
     return end;
   }

@@ -12,9 +12,16 @@ import org.jspecify.annotations.Nullable;
  * @param separator a CSV's separator, or null to find it
  * @param header whether a CSV names its columns; if not, they are 1, 2 and so on
  * @param encoding of the text, in the inputs and so in the outputs
+ * @param headerLine the line of a CSV's header, counted from 1, or null to find it
+ * @param quotes whether cells may be quoted, or null to go by the separator
  */
 public record ReadOptions(
-    @Nullable Format format, @Nullable Character separator, boolean header, Charset encoding) {
+    @Nullable Format format,
+    @Nullable Character separator,
+    boolean header,
+    Charset encoding,
+    @Nullable Integer headerLine,
+    @Nullable Boolean quotes) {
 
   public static final ReadOptions DEFAULTS =
       new ReadOptions(null, null, true, StandardCharsets.UTF_8);
@@ -28,11 +35,25 @@ public record ReadOptions(
     if (!encoding.canEncode()) {
       throw RecordException.usage("--encoding " + encoding + " can be read but not written");
     }
+    if (headerLine != null && (headerLine < 1 || !header)) {
+      throw RecordException.usage("--header-line counts from 1, and excludes --no-header");
+    }
+  }
+
+  /** Options that leave the header's line and the quoting to be found. */
+  public ReadOptions(
+      @Nullable Format format, @Nullable Character separator, boolean header, Charset encoding) {
+    this(format, separator, header, encoding, null, null);
+  }
+
+  /** These options with a stated quoting. */
+  public ReadOptions withQuotes(@Nullable Boolean stated) {
+    return new ReadOptions(format, separator, header, encoding, headerLine, stated);
   }
 
   /** These options with a stated format. */
   public ReadOptions withFormat(Format stated) {
-    return new ReadOptions(stated, separator, header, encoding);
+    return new ReadOptions(stated, separator, header, encoding, headerLine, quotes);
   }
 
   /** The one format of these inputs: as stated, else by extension, else by what the options say. */
@@ -54,7 +75,7 @@ public record ReadOptions(
     if (found != null) {
       return found;
     }
-    if (separator != null || !header) {
+    if (separator != null || !header || headerLine != null || quotes != null) {
       return Format.CSV;
     }
     return fields.namesAny() ? Format.NDJSON : Format.LINES;

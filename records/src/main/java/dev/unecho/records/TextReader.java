@@ -36,6 +36,9 @@ final class TextReader implements RecordReader {
   private @Nullable CsvRearranger rearranger;
   private boolean timesUnseen = true;
 
+  /** The failure that is due once the records before it have been given out. */
+  private @Nullable String truncation;
+
   TextReader(List<Input> inputs, Format format, ReadOptions options, Fields fields) {
     this.format = format;
     this.options = options;
@@ -79,22 +82,30 @@ final class TextReader implements RecordReader {
       if (later != null) {
         release(later);
         List<String> columns = Objects.requireNonNull(later.csv()).columns();
-        List<String> gained = Columns.gained(layout.columns(), columns);
-        if (gained.size() == columns.size()) {
-          throw RecordException.usage(
-              "%s shares no column with %s; if their first rows are data, state --no-header"
-                  .formatted(later.name(), first.name()));
-        }
-        layout = layout.withColumns(gained);
+        requireHeaders(first.name(), layout.columns(), later.name(), columns);
+        layout = layout.withColumns(Columns.gained(layout.columns(), columns));
       }
     }
     return layout;
+  }
+
+  /** Data that was matched as names would be moved to other columns, and a row of it dropped. */
+  private void requireHeaders(String first, List<String> one, String later, List<String> other) {
+    boolean stated = options.headerLine() != null || !Columns.required(fields).isEmpty();
+    if (options.header() && !stated && !Columns.areHeadersOfOneTable(one, other)) {
+      throw RecordException.usage(
+          "%s and %s start with different rows; state --no-header if those are data, else --header-line"
+              .formatted(first, later));
+    }
   }
 
   @Override
   public boolean read(Chunk chunk) {
     chunk.clear();
     while (chunk.size() == 0) {
+      if (truncation != null) {
+        throw RecordException.failure(truncation);
+      }
       if (source == null) {
         source = openNext();
         timesUnseen = true;
@@ -128,6 +139,8 @@ final class TextReader implements RecordReader {
       rearranger.rearrange(cut, chunk);
     }
     if (!more) {
+      String sign = from.framer().truncation();
+      truncation = sign == null ? null : from.name() + " is cut short: " + sign;
       close();
     }
   }
@@ -139,6 +152,7 @@ final class TextReader implements RecordReader {
       return;
     }
     CsvLayout own = source.csv();
+    requireHeaders("the first input", csv.columns(), source.name(), own.columns());
     List<String> gained = Columns.gained(csv.columns(), own.columns());
     if (own.hasHeader() && !gained.isEmpty()) {
       throw RecordException.failure(
@@ -185,8 +199,7 @@ final class TextReader implements RecordReader {
       return null;
     }
     CsvLayout layout = table.layout();
-    Cutter cutter = new CsvCutter((byte) layout.separator(), layout.lineBreak(), table.firstLine());
-    return new Source(name, table.rows(), new Framer(cutter), layout);
+    return new Source(name, table.rows(), layout.newFramer(table.firstLine()), layout);
   }
 
   private RecordException unreadable(String name, IOException cause) {

@@ -33,8 +33,10 @@ public final class CsvAgreement {
   /** Returns whether FastCSV could read the text, so that there was something to compare. */
   static boolean check(String text, int piece) {
     byte[] bytes = text.getBytes(UTF_8);
-    List<List<String>> ours = ours(bytes, piece);
-    agree(ours(bytes, bytes.length), ours, bytes);
+    List<List<String>> ours = ours(',', bytes, piece);
+    agree(ours(',', bytes, bytes.length), ours, bytes);
+    byte[] tabbed = text.replace(',', '\t').getBytes(UTF_8);
+    agree(ours('\t', tabbed, tabbed.length), ours('\t', tabbed, piece), tabbed);
     try {
       agree(fastCsv(text), withoutEmptyRows(ours), bytes);
       return true;
@@ -43,15 +45,16 @@ public final class CsvAgreement {
     }
   }
 
-  private static List<List<String>> ours(byte[] bytes, int piece) {
-    Framer framer = new Framer(new CsvCutter((byte) ',', (byte) '\n', 1));
+  private static List<List<String>> ours(char separator, byte[] bytes, int piece) {
+    Dialect dialect = Dialect.of(separator, (byte) '\n', ReadOptions.DEFAULTS);
+    Framer framer = new Framer(new CsvCutter(dialect, null, 1));
     Chunk chunk = new Chunk();
     for (int at = 0; at < bytes.length; at += piece) {
       framer.feed(ByteBuffer.wrap(bytes, at, Math.min(piece, bytes.length - at)), chunk);
     }
     framer.finish(chunk);
     List<List<String>> rows = new ArrayList<>();
-    CsvRow row = new CsvRow(',');
+    CsvRow row = new CsvRow(dialect, CsvRow.ANY_WIDTH);
     for (int i = 0; i < chunk.size(); i++) {
       rows.add(row.split(chunk, i) ? row.texts() : List.of("broken quoting"));
     }

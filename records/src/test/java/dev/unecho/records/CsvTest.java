@@ -111,18 +111,6 @@ class CsvTest {
   }
 
   @Test
-  void filesThatShareNoColumnAreRefused() throws IOException {
-    List<Input> inputs =
-        Input.all(
-            List.of(
-                Files.writeString(directory.resolve("a.csv"), "1,a\n2,b\n"),
-                Files.writeString(directory.resolve("b.csv"), "3,c\n2,b\n")));
-    assertThatThrownBy(() -> Reading.of(inputs, ReadOptions.DEFAULTS, Fields.WHOLE_RECORD))
-        .hasMessageContaining("b.csv shares no column with")
-        .hasMessageEndingWith("--no-header");
-  }
-
-  @Test
   void anUnknownColumnIsRefusedWithTheColumns() {
     for (String name : List.of("idd", "x3")) {
       assertThatThrownBy(

@@ -8,6 +8,7 @@ import java.io.ByteArrayInputStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Checks the JSON parser against Jackson, and the JSON framer against itself, on any bytes. */
 public final class JsonAgreement {
@@ -55,13 +56,25 @@ public final class JsonAgreement {
     }
     Reading atOnce = read(Input.of("a.json", new ByteArrayInputStream(bytes)));
     Reading slowly = read(Input.of("a.json", Reading.trickle(bytes, 1 + bytes.length % 5)));
+    if (atOnce == null || slowly == null) {
+      agree(atOnce, slowly, bytes);
+      return;
+    }
     agree(atOnce.output(), slowly.output(), bytes);
     agree(atOnce.lines(), slowly.lines(), bytes);
     agree(substance(bytes), substance(atOnce.output()), bytes);
   }
 
-  private static Reading read(Input input) {
-    return Reading.of(List.of(input), ReadOptions.DEFAULTS, Fields.key("id"));
+  /** Null for an array that is cut short. */
+  private static @Nullable Reading read(Input input) {
+    try {
+      return Reading.of(List.of(input), ReadOptions.DEFAULTS, Fields.key("id"));
+    } catch (RecordException e) {
+      if (String.valueOf(e.getMessage()).contains("is cut short")) {
+        return null;
+      }
+      throw e;
+    }
   }
 
   private static String substance(byte[] bytes) {

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RecordReaderTest {
   @TempDir Path directory;
@@ -106,6 +107,21 @@ class RecordReaderTest {
     Reading reading = read("a.csv", file, encoding);
     assertThat(reading.keys()).containsExactly("[\"" + text + "\"]");
     assertThat(reading.output()).isEqualTo(file);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", ",", "\n", ",{'a':", ", 7", ",\n[{'a':2}]", "]\n[{'a':2}"})
+  void anArrayThatIsCutShortFails(String end) {
+    String text = ("[{'a':1}" + end).replace('\'', '"');
+    assertThatThrownBy(() -> Reading.of("a.json", text, Fields.WHOLE_RECORD))
+        .hasMessageMatching("a.json is cut short: the array that opens on line [12] lacks .*");
+  }
+
+  @Test
+  void aBrokenLastRecordThatTakesTheClosingBracketIsOnlyUnreadable() {
+    assertThat(Reading.of("a.json", "[{\"a\":1},{\"a\":[2}]", Fields.key("a")).keys())
+        .map(key -> key.replaceAll(":.*", ""))
+        .containsExactly("[1]", "UNREADABLE");
   }
 
   @Test

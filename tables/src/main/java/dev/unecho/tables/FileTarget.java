@@ -58,7 +58,9 @@ final class FileTarget implements Target {
     if (Files.exists(path) && Files.size(path) > 0) {
       // A separator that was given for the input says nothing about a target with a header.
       Character separator = job.read().header() ? null : job.read().separator();
-      var options = new ReadOptions(format, separator, job.read().header(), job.read().encoding());
+      var options =
+          new ReadOptions(format, separator, job.read().header(), job.read().encoding())
+              .withQuotes(format == delta.format() ? job.read().quotes() : null);
       Inputs stored = new Inputs(List.of(path), options, scratch);
       Order order =
           new Order(delta.key(), delta.by().stream().map(ColumnSurvey::column).toList(), null);

@@ -26,7 +26,7 @@ final class CsvRows implements Layout {
 
   CsvRows(CsvLayout csv) {
     this.csv = csv;
-    row = new CsvRow(csv.separator());
+    row = csv.newRow();
     // Spreadsheets leave columns without a name, or with another's, and their cells must not merge.
     for (String name : csv.columns()) {
       String distinct = name.isBlank() ? "column" + (columns.size() + 1) : name;

@@ -1,0 +1,192 @@
+package dev.unecho.records;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Tables that can be read in two ways are read in the right one, or refused. */
+class CsvDoubtTest {
+  private static final Fields ID = Fields.key("id");
+
+  @TempDir Path directory;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ID\n", "id\n\n", "Id;\n;\n", "ID\nMarch\n\n"})
+  void aTitleThatIsTheKeysNameIsNoHeader(String titles) {
+    Reading reading = Reading.of("a.csv", titles + "v;id\nx;1\nx;2\n", ID);
+    assertThat(reading.text()).isEqualTo("v;id\nx;1\nx;2\n");
+    assertThat(reading.keys()).containsExactly("[\"1\"]", "[\"2\"]");
+  }
+
+  @Test
+  void twoRowsThatCouldBeTheHeaderAreRefusedUntilOneIsStated() {
+    String text = "ID,77\nBy,me\n\nv,id\nx,1\nx,2\n";
+    assertThatThrownBy(() -> Reading.of("a.csv", text, ID))
+        .hasMessage(
+            "a.csv could have its header on line 1 or on line 4; say which with --header-line");
+    Reading stated = Reading.of(List.of(Reading.input("a.csv", text)), headerOn(4), ID);
+    assertThat(stated.keys()).containsExactly("[\"1\"]", "[\"2\"]");
+    assertThat(stated.lines()).containsExactly(5L, 6L);
+    assertThatThrownBy(() -> Reading.of(List.of(Reading.input("a.csv", text)), headerOn(7), ID))
+        .hasMessage("a.csv ends above --header-line 7");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"name\nann\nid\nbob\n", "a,b,c\n1,,\n2,,\nid,x,y\n3,,\n"})
+  void aValueThatIsTheKeysNameIsNoHeader(String text) {
+    assertThatThrownBy(() -> Reading.of("a.csv", text, ID))
+        .hasMessageStartingWith("a.csv has no column 'id'");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"id,,\n1,a,b\n2,c,d\n", "id,,\n1,,\n2,,\n3,a,b\n4,c,d\n"})
+  void aHeaderWithUnnamedColumnsIsNoTitle(String text) {
+    assertThat(Reading.of("a.csv", text, Fields.WHOLE_RECORD).text()).isEqualTo(text);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"id,,\nann,a,b\nbob,c,d\n", "tags\nred\nblue\na;b\nc;d\ne;f\ng;h\n"})
+  void rowsThatOnlyMightBeTitlesAreRefusedUntilTheHeaderIsStated(String text) {
+    assertThatThrownBy(() -> Reading.of("a.csv", text, Fields.WHOLE_RECORD))
+        .hasMessageEndingWith("--header-line");
+    List<Input> inputs = List.of(Reading.input("a.csv", text));
+    assertThat(Reading.of(inputs, headerOn(1), Fields.WHOLE_RECORD).text()).isEqualTo(text);
+  }
+
+  @Test
+  void noRowUnderAHeaderVanishes() {
+    Random random = new Random(11);
+    String[] headers = {"id", "id,,", "id,v", "id;v;w", ",id"};
+    String[] values = {"", "ann", "7", "a;b", "1;2", "x|y", "\"p,q\""};
+    int read = 0;
+    for (int table = 0; table < 5000; table++) {
+      String header = headers[random.nextInt(headers.length)];
+      List<String> rows = new ArrayList<>();
+      for (int row = random.nextInt(8); row >= 0; row--) {
+        String first = values[1 + random.nextInt(values.length - 1)];
+        rows.add(
+            first + ("," + values[random.nextInt(values.length)]).repeat(random.nextInt(3)) + "\n");
+      }
+      try {
+        String text = header + "\n" + String.join("", rows);
+        assertThat(Reading.of("a.csv", text, Fields.WHOLE_RECORD).text()).contains(rows);
+        read++;
+      } catch (RecordException refused) {
+        assertThat(refused).hasMessageContaining("header");
+      }
+    }
+    assertThat(read).isGreaterThan(4000);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"id,v\n", "id,v\r\n", "\uFEFFid,v\n", "\"id\",\"v\"\n", "\nid,v\n"})
+  void aRepeatedHeaderIsNoRow(String repeat) {
+    assertThat(Reading.of("a.csv", "id,v\n1,x\n" + repeat + "id,y\n", ID).text())
+        .isEqualTo("id,v\n1,x\nid,y\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"v,id,w", "ID,V,W", "w,id"})
+  void anotherHeaderAmongTheRowsIsRefused(String other) {
+    assertThatThrownBy(() -> Reading.of("a.csv", "id,v,w\n1,x,y\n" + other + "\nx,2\n", ID))
+        .hasMessageStartingWith("a.csv, line 3 is a header unlike the first");
+  }
+
+  @Test
+  void inOneColumnTheNameIsAValueToo() {
+    assertThat(Reading.of("a.csv", "id\na\nid\n", ID).keys()).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"3,c\n", "3,a\n", "a,1\n"})
+  void filesWhoseFirstRowsMayBeDataAreRefused(String firstRow) throws IOException {
+    List<Input> files = files("1,a\n2,b\n", firstRow + "2,b\n");
+    List<Input> pipes =
+        List.of(Reading.input("a.csv", "1,a\n2,b\n"), Reading.input("b.csv", firstRow + "2,b\n"));
+    for (List<Input> inputs : List.of(files, pipes)) {
+      assertThatThrownBy(() -> Reading.of(inputs, ReadOptions.DEFAULTS, Fields.WHOLE_RECORD))
+          .hasMessageContainingAll("start with different rows", "--no-header");
+    }
+  }
+
+  @Test
+  void filesThatAddColumnsOrStateTheirHeadersAreMatchedByName() throws IOException {
+    List<Input> growing = files("a,b\n1,2\n", "c,b,a\n5,4,3\n");
+    assertThat(Reading.of(growing, ReadOptions.DEFAULTS, Fields.WHOLE_RECORD).text())
+        .isEqualTo("a,b,c\n1,2,\n3,4,5\n");
+    assertThat(
+            Reading.of(files("a,b\n1,2\n", "a,c\n3,4\n"), headerOn(1), Fields.WHOLE_RECORD).text())
+        .isEqualTo("a,b,c\n1,2,\n3,,4\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "\"Hi\t1\nx\t2\ny\t3",
+        "\"Hi\t1\n\"Ho\t2\n\"Hu\t3\n",
+        "\"Hi\t1\nx\t2\n5\" disk\t3\n",
+        "\"Hi\" she said\t1\n\"a\nb\"\t2\n\"c\td\"\t3\n"
+      })
+  void inTsvAQuoteThatNoPartnerClosesIsText(String rows) {
+    for (int piece : new int[] {1, 1000}) {
+      Input input = Input.of("a.tsv", Reading.trickle(("v\tid\n" + rows).getBytes(UTF_8), piece));
+      assertThat(Reading.of(List.of(input), ReadOptions.DEFAULTS, ID).keys())
+          .containsExactly("[\"1\"]", "[\"2\"]", "[\"3\"]");
+    }
+  }
+
+  @Test
+  void inTsvABrokenCellOfSeveralLinesIsNotCutIntoRows() {
+    assertThat(Reading.of("a.tsv", "id\tv\n1\t\"a\nb \\\"c\\\"\"\n2\tx\n", ID).keys())
+        .map(key -> key.replaceAll(":.*", ""))
+        .containsExactly("UNREADABLE", "[\"2\"]");
+  }
+
+  @Test
+  void inTsvAQuoteSwallowsNoMoreThanARecordMayHold() {
+    String row = "x".repeat(1 << 20) + "\t2\n";
+    Reading reading = Reading.of("a.tsv", "v\tid\na\t0\n\"Hi\t1\n" + row.repeat(20), ID);
+    assertThat(reading.lines()).hasSize(22).endsWith(23L);
+  }
+
+  @Test
+  void inTsvQuotesAroundWholeRowsAreUnreadableUntilTheirMeaningIsStated() {
+    String text = "id\tv\n1\t\"Hi\n2\tx\n3\t5\"\n";
+    assertThat(Reading.of("a.tsv", text, ID).keys())
+        .singleElement()
+        .asString()
+        .startsWith("UNREADABLE")
+        .endsWith("state --no-quotes or --quotes");
+    assertThat(keysWithQuotes(text, false)).containsExactly("[\"1\"]", "[\"2\"]", "[\"3\"]");
+    assertThat(keysWithQuotes(text, true)).containsExactly("[\"1\"]");
+    assertThat(Reading.of("a.tsv", "a\tb\tid\n\"\t\"\t1\n", ID).keys().get(0))
+        .startsWith("UNREADABLE");
+  }
+
+  private static List<String> keysWithQuotes(String text, boolean quotes) {
+    ReadOptions options = ReadOptions.DEFAULTS.withQuotes(quotes);
+    return Reading.of(List.of(Reading.input("a.tsv", text)), options, ID).keys();
+  }
+
+  private static ReadOptions headerOn(int line) {
+    return new ReadOptions(null, null, true, UTF_8, line, null);
+  }
+
+  private List<Input> files(String one, String other) throws IOException {
+    return Input.all(
+        List.of(
+            Files.writeString(directory.resolve("a.csv"), one),
+            Files.writeString(directory.resolve("b.csv"), other)));
+  }
+}
