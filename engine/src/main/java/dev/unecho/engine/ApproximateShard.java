@@ -11,9 +11,6 @@ import java.util.List;
  * record is a duplicate if each has its key, so a wrong drop needs a false positive in one of them.
  */
 final class ApproximateShard implements State.Part {
-  /** Few enough that what a round prefetches stays in the nearest caches. */
-  static final int ROUND_KEYS = 128;
-
   private static final int WINDOW = 0;
   private static final int PASSES = 1;
 
@@ -113,13 +110,13 @@ final class ApproximateShard implements State.Part {
 
   private void run(KeyBatch batch, Action action, long mark) {
     catchUp();
-    for (int from = 0; from < batch.size(); from += ROUND_KEYS) {
-      int keys = round.choose(batch, from);
-      for (int i = 0; keys > 1 && i < recent.length; i++) {
-        recent[i].prefetch(batch, round, keys);
+    for (int from = 0; from < batch.size(); ) {
+      from = round.choose(batch, from);
+      for (int i = 0; round.size() > 1 && i < recent.length; i++) {
+        recent[i].prefetch(round);
       }
-      for (int key = 0; key < keys; key++) {
-        decide(batch, round.index(key), action, mark);
+      for (int key = 0; key < round.size(); key++) {
+        decide(batch, round.get(key).index, action, mark);
       }
     }
   }

@@ -86,7 +86,7 @@ final class ApproximateState implements State {
       for (int shard = 0; shard < settings.shards(); shard++) {
         shards.add(
             new ApproximateShard(
-                new Round(shard, settings.shards(), hasher, ApproximateShard.ROUND_KEYS),
+                new Round(shard, settings.shards(), hasher),
                 approximation.recentKeys(settings.memoryBytes() / settings.shards())));
       }
       return this;

@@ -8,6 +8,7 @@ final class ArrivalJudge implements Judge {
   private static final int ONLY_MATCH = 0;
 
   private final Memory memory;
+  private final ClearCases clearCases;
   private final Track track;
   private final boolean timed;
   private final boolean duplicatesCount;
@@ -18,6 +19,7 @@ final class ArrivalJudge implements Judge {
 
   ArrivalJudge(Tracks tracks, Memory memory) {
     this.memory = memory;
+    clearCases = new ClearCases(tracks, memory);
     track = tracks.main();
     timed = track.times() != 0;
     duplicatesCount = tracks.mode() == Mode.INACTIVITY;
@@ -32,21 +34,14 @@ final class ArrivalJudge implements Judge {
   }
 
   @Override
-  public void prefetch(KeyBatch keys, Round round) {
-    Prefetcher prefetcher = memory.store().prefetcher();
-    for (int key = 0; key < round.size(); key++) {
-      prefetcher.set(key, keys.hash(round.index(key)));
-    }
-    prefetcher.run(round.size());
+  public void prefetch(Round round) {
+    memory.store().prefetcher().prefetch(round, round.all());
   }
 
   @Override
   public long judgeClearCases(KeyBatch keys, Round round) {
-    Prefetcher prefetcher = memory.store().prefetcher();
-    long dropped = duplicatesCount ? 0 : dropConfirmed(keys, round, prefetcher.guessed());
-    return dropped
-        | judgeGuessed(keys, round, prefetcher.guessed() & ~dropped)
-        | memory.passNew(keys, round, prefetcher.absent());
+    long judged = clearCases.judge(keys, round, round.all(), round.all());
+    return judged | judgeGuessed(keys, round, clearCases.guessed() & ~judged);
   }
 
   @Override
@@ -77,45 +72,17 @@ final class ArrivalJudge implements Judge {
     }
   }
 
-  /**
-   * In fixed mode a duplicate changes nothing, and comes before any pass of its key in the round,
-   * so duplicates can go first, in a loop that only reads the store. Another key and an expired
-   * entry share one branch: else the compiler would drop the loop's code when the first window
-   * ends.
-   */
-  private long dropConfirmed(KeyBatch keys, Round round, long guessed) {
-    Prefetcher prefetcher = memory.store().prefetcher();
-    long dropped = guessed;
-    for (long rest = guessed; rest != 0; rest &= rest - 1) {
-      int key = Long.numberOfTrailingZeros(rest);
-      int index = round.index(key);
-      long entry = prefetcher.guessedEntry(key);
-      long passMicros = track.first(entry);
-      long expired = track.outOfReach(passMicros, round.timeMicros(key));
-      if ((Entry.difference(entry, keys.header(index), keys, index) | expired) == 0) {
-        memory.drop(
-            keys, index, prefetcher.bucket(key), timed ? passMicros : keys.timeMicros(index));
-      } else {
-        dropped &= ~(1L << key);
-      }
-    }
-    return dropped;
-  }
-
-  /** All records of a key have the same guess, so either all of them are judged here or none is. */
+  /** If one record of a key has a wrong guess, so have the later ones, and their order holds. */
   private long judgeGuessed(KeyBatch keys, Round round, long guessed) {
-    Prefetcher prefetcher = memory.store().prefetcher();
     long judged = guessed;
-    for (long rest = judged; rest != 0; rest &= rest - 1) {
-      int key = Long.numberOfTrailingZeros(rest);
-      int index = round.index(key);
-      long entry = prefetcher.guessedEntry(key);
-      if (Entry.matches(entry, keys.header(index), keys, index)) {
-        int bucket = prefetcher.bucket(key);
-        long time = round.timeMicros(key);
-        refresh(bucket, entry, keys, index, time, !lookAt(bucket, entry, keys, index, time));
+    for (long rest = guessed; rest != 0; rest &= rest - 1) {
+      Lookup lookup = round.first(rest);
+      int index = lookup.index;
+      if (Entry.matches(lookup.entry, keys.header(index), keys, index)) {
+        boolean duplicate = lookAt(lookup.bucket, lookup.entry, keys, index, lookup.timeMicros);
+        refresh(lookup.bucket, lookup.entry, keys, index, lookup.timeMicros, !duplicate);
       } else {
-        judged &= ~(1L << key);
+        judged ^= Long.lowestOneBit(rest);
       }
     }
     return judged;
@@ -128,7 +95,7 @@ final class ArrivalJudge implements Judge {
       memory.pass(keys, index, timeMicros);
       return false;
     }
-    memory.drop(keys, index, bucket, timed ? first : keys.timeMicros(index));
+    memory.drop(keys, index, bucket, first);
     return true;
   }
 

@@ -4,26 +4,24 @@ import static dev.unecho.filters.BucketFilter.BUCKETS;
 
 import dev.unecho.filters.BucketFilter;
 import java.util.Arrays;
-import org.agrona.UnsafeApi;
 import org.agrona.collections.IntArrayList;
 
 /**
- * Which page each bucket has, and what is in it. Buckets are numbered across partitions, eight to
- * each, of which the newest is open and the others are sealed. A sealed page takes no more entries.
+ * The buckets of a store, and how they get and give up pages. Buckets are numbered across
+ * partitions, eight to each, of which the newest is open and the others are sealed. A sealed page
+ * takes no more entries.
  *
  * <p>The store's thread owns the buckets.
  */
 final class Buckets {
   private static final int BUCKET_BITS = Integer.numberOfTrailingZeros(BUCKETS);
 
-  private final Geometry geometry;
+  private final int pageBytes;
   private final PageSource source;
   private final Ledger ledger;
   private final BucketFilter filter;
-
-  private final long[] handles;
-  private final int[] pages;
-  private final int[] entries;
+  private final HotKeys hotKeys;
+  private final Bucket[] buckets;
   private final int[] open;
 
   /** A stack, so that memory that has been used is used again before any more is touched. */
@@ -32,14 +30,14 @@ final class Buckets {
   private long sequence;
 
   Buckets(Backing backing, BucketFilter filter) {
-    geometry = backing.geometry();
+    Geometry geometry = backing.geometry();
+    pageBytes = geometry.pageBytes();
     source = backing.pages();
     ledger = backing.ledger();
     this.filter = filter;
-    handles = new long[geometry.partitions() * BUCKETS];
-    Arrays.fill(handles, Page.NONE);
-    pages = new int[handles.length];
-    entries = new int[handles.length];
+    hotKeys = new HotKeys(pageBytes);
+    buckets = new Bucket[geometry.partitions() * BUCKETS];
+    Arrays.setAll(buckets, bucket -> new Bucket(pageBytes));
     open = new int[geometry.partitions()];
     Arrays.setAll(open, partition -> partition * BUCKETS);
     for (int page = geometry.pages() - 1; page >= 0; page--) {
@@ -50,7 +48,7 @@ final class Buckets {
   }
 
   int count() {
-    return handles.length;
+    return buckets.length;
   }
 
   int partition(long place) {
@@ -65,79 +63,25 @@ final class Buckets {
     return open[bucket >> BUCKET_BITS] != bucket;
   }
 
-  boolean isEmpty(int bucket) {
-    return handles[bucket] == Page.NONE;
+  Bucket get(int bucket) {
+    return buckets[bucket];
   }
 
-  long handle(int bucket) {
-    return handles[bucket];
-  }
-
-  /** The number of the bucket's page, which is its key in the map and the ledger. */
-  int page(int bucket) {
-    return pages[bucket];
-  }
-
-  int entries(int bucket) {
-    return entries[bucket];
-  }
-
-  long firstEntry(int bucket) {
-    return Page.address(handles[bucket]) + Page.directoryBytes(Page.groups(handles[bucket]));
-  }
-
-  /** The address just after the last entry. */
-  long end(int bucket) {
-    return Page.address(handles[bucket]) + ledger.end(pages[bucket]);
-  }
-
-  /** Reads where the next entry of the usual size will end. */
-  byte touchEnd(int bucket) {
-    return isEmpty(bucket) ? 0 : UnsafeApi.getByte(end(bucket) + Page.SLACK_BYTES - 1);
-  }
-
-  boolean hasRoom(int bucket, int entryBytes) {
-    long handle = handles[bucket];
-    int page = pages[bucket];
-    return handle != Page.NONE
-        && Page.holds(
-            geometry.pageBytes(),
-            Page.groups(handle),
-            entries[bucket] + 1,
-            ledger.end(page) + entryBytes);
-  }
-
-  void append(
-      int bucket, long place, KeyBatch keys, int index, Track track, long first, long last) {
-
-    int page = pages[bucket];
-    int offset = ledger.end(page);
-    int header = keys.header(index) | track.flag();
-    assert hasRoom(bucket, track.entryBytes(header));
-    long entry = Page.address(handles[bucket]) + offset;
-    Entry.writeKey(entry, header, keys, index);
-    track.setTimes(entry + Entry.HEADER_BYTES + Entry.keyBytes(header), first, last);
-    entries[bucket]++;
-    ledger.noteTime(page, last);
-    ledger.append(
-        page, track.entryBytes(header), Entry.checksum(keys.hash(index), header, first, last));
-    index(bucket, place, offset);
+  HotKeys hotKeys() {
+    return hotKeys;
   }
 
   /** Takes up an entry that was there before a restart, or returns false if it cannot be one. */
-  boolean recover(int bucket, long place, int offset) {
-    long handle = handles[bucket];
-    if (partition(place) != bucket / BUCKETS
-        || !Page.holds(geometry.pageBytes(), Page.groups(handle), ++entries[bucket], offset)) {
+  boolean recover(int number, long place, int offset) {
+    Bucket bucket = buckets[number];
+    long handle = bucket.handle();
+    if (partition(place) != number / BUCKETS
+        || !Page.holds(pageBytes, Page.groups(handle), bucket.entries() + 1, offset)) {
       return false;
     }
-    index(bucket, place, offset);
+    bucket.index(Page.homeGroup(handle, place), place, offset);
+    filter.add(number / BUCKETS, number % BUCKETS, place);
     return true;
-  }
-
-  private void index(int bucket, long place, int offset) {
-    Page.index(handles[bucket], place, offset);
-    filter.add(partition(place), bucket & (BUCKETS - 1), place);
   }
 
   /** Gives a bucket a new page. A restart knows nothing of it until it is {@link #publish}ed. */
@@ -149,7 +93,7 @@ final class Buckets {
 
   /** Makes a started bucket the open one of its partition. */
   void publish(int bucket) {
-    ledger.assign(pages[bucket], bucket, ++sequence);
+    ledger.assign(buckets[bucket].page(), bucket, ++sequence);
     open[bucket / BUCKETS] = bucket;
   }
 
@@ -158,7 +102,7 @@ final class Buckets {
    */
   void resume(int page) {
     int bucket = ledger.bucket(page);
-    if (!isEmpty(bucket)) {
+    if (!buckets[bucket].isEmpty()) {
       release(detach(bucket));
     }
     adopt(bucket, page);
@@ -168,9 +112,10 @@ final class Buckets {
 
   /** Empties a bucket. Its page can still be read until it is {@link #release}d. */
   int detach(int bucket) {
-    handles[bucket] = Page.NONE;
+    buckets[bucket].clear();
+    hotKeys.clear();
     filter.clear(bucket / BUCKETS, bucket % BUCKETS);
-    return pages[bucket];
+    return buckets[bucket].page();
   }
 
   void release(int page) {
@@ -179,8 +124,7 @@ final class Buckets {
   }
 
   private void adopt(int bucket, int page) {
-    pages[bucket] = page;
-    entries[bucket] = 0;
-    handles[bucket] = Page.format(source.address(page), ledger.groups(page));
+    long handle = Page.format(source.address(page), ledger.groups(page));
+    buckets[bucket].adopt(page, handle, ledger.end(page));
   }
 }

@@ -31,12 +31,12 @@ final class ChroniclePages implements PageSource {
   }
 
   private final ChronicleMap<Integer, byte[]> map;
-  private final byte[] blank;
+  private final int pageBytes;
   private final long[] addresses;
 
   private ChroniclePages(ChronicleMap<Integer, byte[]> map, Geometry geometry) {
     this.map = map;
-    blank = new byte[geometry.pageBytes()];
+    pageBytes = geometry.pageBytes();
     addresses = new long[geometry.pages()];
   }
 
@@ -79,7 +79,7 @@ final class ChroniclePages implements PageSource {
   @Override
   public void evict(int page) {
     if (map.file() != null) {
-      OffHeap.evictMapped(address(page), blank.length);
+      OffHeap.evictMapped(address(page), pageBytes);
     }
   }
 
@@ -92,7 +92,7 @@ final class ChroniclePages implements PageSource {
     try (var query = map.queryContext(page)) {
       query.updateLock().lock();
       if (query.entry() == null) {
-        query.insert(query.absentEntry(), query.wrapValueAsData(blank));
+        query.insert(query.absentEntry(), query.absentEntry().defaultValue());
       }
       Data<byte[]> value = query.entry().value();
       return value.bytes().addressForRead(value.offset());

@@ -69,13 +69,15 @@ final class Entry {
 
   /** The address just after the key, where the times are. */
   static long times(long entry) {
-    return entry + HEADER_BYTES + keyBytes(header(entry));
+    return times(entry, header(entry));
   }
 
-  static void writeKey(long entry, int header, KeyBatch keys, int index) {
+  static long times(long entry, int header) {
+    return entry + HEADER_BYTES + keyBytes(header);
+  }
+
+  static void writeKey(long entry, int header, byte[] bytes, long offset) {
     UnsafeApi.putChar(entry, (char) header);
-    byte[] bytes = keys.bytes();
-    int offset = keys.offset(index);
     int length = keyBytes(header);
     // Most keys need these two words and no more, and a loop costs more to enter than they do.
     UnsafeApi.putLong(entry + HEADER_BYTES, KeyForm.word(bytes, offset));
@@ -95,16 +97,15 @@ final class Entry {
   }
 
   static boolean matches(long entry, int header, KeyBatch keys, int index) {
-    return difference(entry, header, keys, index) == 0;
+    return difference(entry, header, keys.bytes(), keys.offset(index)) == 0;
   }
 
   /** Zero if the entry is alive and has this header and this key. No other test drops a record. */
-  static long difference(long entry, int header, KeyBatch keys, int index) {
+  static long difference(long entry, int header, byte[] bytes, long keyOffset) {
     if ((header(entry) & ~REFRESHED) != header) {
       return 1;
     }
-    byte[] bytes = keys.bytes();
-    int offset = keys.offset(index);
+    long offset = keyOffset;
     long stored = entry + HEADER_BYTES;
     int left = keyBytes(header);
     if (left == KeyForm.PACKED_BYTES) {
@@ -122,7 +123,7 @@ final class Entry {
     return left == 0 ? 0 : difference | (tail << (Long.SIZE - left * Byte.SIZE));
   }
 
-  private static long wordDifference(long stored, byte[] bytes, int offset) {
+  private static long wordDifference(long stored, byte[] bytes, long offset) {
     return UnsafeApi.getLong(stored) ^ KeyForm.word(bytes, offset);
   }
 }

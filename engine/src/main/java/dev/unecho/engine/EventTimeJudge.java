@@ -9,6 +9,7 @@ final class EventTimeJudge implements Judge {
   private static final int NONE = -1;
 
   private final Memory memory;
+  private final ClearCases clearCases;
   private final Tracks tracks;
   private final Track main;
   private final boolean duplicatesCount;
@@ -21,11 +22,9 @@ final class EventTimeJudge implements Judge {
 
   private int lastMatch;
 
-  /** The keys of the round that had no run within reach when it began. */
-  private long absent;
-
   EventTimeJudge(Tracks tracks, Memory memory) {
     this.memory = memory;
+    clearCases = new ClearCases(tracks, memory);
     this.tracks = tracks;
     main = tracks.main();
     duplicatesCount = tracks.mode() == Mode.INACTIVITY;
@@ -37,16 +36,24 @@ final class EventTimeJudge implements Judge {
   }
 
   @Override
-  public void prefetch(KeyBatch keys, Round round) {
+  public void prefetch(Round round) {
     if (tracks.hasSecond()) {
-      prefetch(tracks.second(), keys, round);
+      prefetch(tracks.second(), round);
     }
-    absent = prefetch(main, keys, round);
+    prefetch(main, round);
   }
 
+  /** A record is new if it is the first of its key, and the key is in neither of its cells. */
   @Override
   public long judgeClearCases(KeyBatch keys, Round round) {
-    return tracks.hasSecond() ? 0 : memory.passNew(keys, round, absent);
+    if (tracks.hasSecond()) {
+      prefetch(round);
+      return 0;
+    }
+    long dropped = clearCases.judge(keys, round, placeBeside(main, round), 0);
+    long welcome = round.firstOccurrences(round.all()) & ~clearCases.guessed();
+    place(main, round);
+    return dropped | clearCases.judge(keys, round, round.all() & ~dropped, welcome);
   }
 
   @Override
@@ -81,32 +88,31 @@ final class EventTimeJudge implements Judge {
     }
   }
 
-  /**
-   * Looks in the cells beside, then in the records' own, and returns the keys that are in neither.
-   */
-  private long prefetch(Track track, KeyBatch keys, Round round) {
+  private void prefetch(Track track, Round round) {
     Prefetcher prefetcher = memory.store().prefetcher();
+    prefetcher.prefetch(round, placeBeside(track, round));
+    place(track, round);
+    prefetcher.prefetch(round, round.all());
+  }
+
+  private static void place(Track track, Round round) {
+    for (int key = 0; key < round.size(); key++) {
+      Lookup lookup = round.get(key);
+      lookup.place = track.place(lookup.keyHash, lookup.timeMicros);
+    }
+  }
+
+  /** Places lookups in the cells beside, and returns those that lie near enough to have one. */
+  private static long placeBeside(Track track, Round round) {
     long nearEdge = 0;
-    int lookups = 0;
     for (int key = 0; key < round.size(); key++) {
-      long keyHash = keys.hash(round.index(key));
-      long beside = track.cellBeside(keyHash, round.timeMicros(key));
-      // No branch, which would often be mispredicted: a lookup that is not needed is overwritten.
-      int needed = (int) (beside - track.cell(keyHash, round.timeMicros(key))) & 1;
-      prefetcher.set(lookups, track.placeInCell(keyHash, beside));
-      lookups += needed;
-      nearEdge |= (long) needed << key;
+      Lookup lookup = round.get(key);
+      long keyHash = lookup.keyHash;
+      long beside = track.cellBeside(keyHash, lookup.timeMicros);
+      lookup.place = track.placeInCell(keyHash, beside);
+      nearEdge |= ((beside - track.cell(keyHash, lookup.timeMicros)) & 1) << key;
     }
-    prefetcher.run(lookups);
-    long maybeBeside = 0;
-    for (long maybe = ~prefetcher.absent(); nearEdge != 0; nearEdge &= nearEdge - 1, maybe >>>= 1) {
-      maybeBeside |= Long.lowestOneBit(nearEdge) * (maybe & 1);
-    }
-    for (int key = 0; key < round.size(); key++) {
-      prefetcher.set(key, track.place(keys.hash(round.index(key)), round.timeMicros(key)));
-    }
-    prefetcher.run(round.size());
-    return prefetcher.absent() & ~maybeBeside;
+    return nearEdge;
   }
 
   /** Whether any run of the key reaches the record, from its own cell or from the one beside. */

@@ -18,7 +18,7 @@ final class ExactShard implements State.Part, AutoCloseable {
   ExactShard(int number, int shards, Stores stores, Memory memory) {
     this.memory = memory;
     judge = Judge.of(stores.tracks(), memory);
-    round = new Round(number, shards, stores.hasher(), Prefetcher.CAPACITY);
+    round = new Round(number, shards, stores.hasher());
   }
 
   @Override
@@ -87,12 +87,12 @@ final class ExactShard implements State.Part, AutoCloseable {
 
   private void run(KeyBatch batch, Action action, boolean tentative) {
     memory().setTentative(tentative);
-    for (int from = 0; from < batch.size(); from += round.capacity()) {
-      int keys = round.choose(batch, from);
-      if (keys == 1) {
-        runAlone(batch, round.index(0), action);
-      } else if (keys > 1) {
-        runRound(batch, keys, action);
+    for (int from = 0; from < batch.size(); ) {
+      from = round.choose(batch, from);
+      if (round.size() == 1) {
+        runAlone(batch, round.get(0).index, action);
+      } else if (round.size() > 1) {
+        runRound(batch, action);
       }
     }
   }
@@ -104,17 +104,20 @@ final class ExactShard implements State.Part, AutoCloseable {
     memory.setNow(timeMicros);
   }
 
-  private void runRound(KeyBatch batch, int keys, Action action) {
-    for (int key = 0; key < keys; key++) {
-      round.setTime(key, judge.timeOf(batch.timeMicros(round.index(key))));
+  private void runRound(KeyBatch batch, Action action) {
+    for (int key = 0; key < round.size(); key++) {
+      round.get(key).timeMicros = judge.timeOf(round.get(key).timeMicros);
     }
-    judge.prefetch(batch, round);
-    long judged = action == Action.JUDGE ? judge.judgeClearCases(batch, round) : 0;
-    for (long rest = Round.all(keys) & ~judged; rest != 0; rest &= rest - 1) {
-      int key = Long.numberOfTrailingZeros(rest);
-      decide(batch, round.index(key), round.timeMicros(key), action);
+    long rest = round.all();
+    if (action == Action.JUDGE) {
+      rest &= ~judge.judgeClearCases(batch, round);
+    } else {
+      judge.prefetch(round);
     }
-    memory.setNow(round.timeMicros(keys - 1));
+    for (; rest != 0; rest &= rest - 1) {
+      decide(batch, round.first(rest).index, round.first(rest).timeMicros, action);
+    }
+    memory.setNow(round.get(round.size() - 1).timeMicros);
   }
 
   private void decide(KeyBatch batch, int index, long timeMicros, Action action) {

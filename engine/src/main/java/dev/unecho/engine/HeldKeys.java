@@ -64,8 +64,7 @@ final class HeldKeys {
     long touched = 0;
     while (first < end && marks[slot(first)] <= mark) {
       long stop = first;
-      while (stop < Math.min(end, first + ApproximateShard.ROUND_KEYS)
-          && marks[slot(stop)] <= mark) {
+      while (stop < Math.min(end, first + Round.CAPACITY) && marks[slot(stop)] <= mark) {
         touched += filter.touch(hashes[slot(stop++)]);
       }
       for (; first < stop; first++) {

@@ -114,7 +114,7 @@ final class Journal implements AutoCloseable {
     int at = offset(head);
     buffer.putInt(at, check(head, keys.hash(index), kind.code, header, timeMicros, beforeMicros));
     buffer.putShort(at + KIND, kind.code);
-    Entry.writeKey(entry(at), header, keys, index);
+    Entry.writeKey(entry(at), header, keys.bytes(), keys.offset(index));
     buffer.putLong(at + bytes - 2 * Long.BYTES, timeMicros);
     buffer.putLong(at + bytes - Long.BYTES, beforeMicros);
     head += bytes;

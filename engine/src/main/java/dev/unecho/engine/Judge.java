@@ -18,9 +18,9 @@ sealed interface Judge permits ArrivalJudge, EventTimeJudge {
   long timeOf(long timeMicros);
 
   /** Brings into the cache what a round's keys will need. */
-  void prefetch(KeyBatch keys, Round round);
+  void prefetch(Round round);
 
-  /** After a prefetch, judges and remembers the keys that need no search, and returns their set. */
+  /** Prefetches, judges and remembers the keys that need no search, and returns their set. */
   long judgeClearCases(KeyBatch keys, Round round);
 
   /** Gives a key its verdict, and returns whether it is a duplicate. */

@@ -102,7 +102,7 @@ public final class KeyBatch {
 
   /** The time with which a key was added. */
   public long timeMicros(int index) {
-    return times[Objects.checkIndex(index, size)];
+    return timeAt(Objects.checkIndex(index, size));
   }
 
   /**
@@ -161,6 +161,10 @@ public final class KeyBatch {
     return hashes[index];
   }
 
+  long timeAt(int index) {
+    return times[index];
+  }
+
   private void accept(int header, long timeMicros) {
     int length = Entry.keyBytes(header);
     offsets[size] = end;
@@ -174,7 +178,8 @@ public final class KeyBatch {
   /** Both calls give the same hash; the first is quicker. */
   private long hashLast(int length) {
     return length == KeyForm.PACKED_BYTES
-        ? hasher.hashLongLongToLong(KeyForm.word(bytes, end), KeyForm.word(bytes, end + Long.BYTES))
+        ? hasher.hashLongLongToLong(
+            KeyForm.word(bytes, end), KeyForm.word(bytes, (long) end + Long.BYTES))
         : hasher.hashBytesToLong(bytes, end, length);
   }
 

@@ -25,8 +25,12 @@ final class KeyForm {
   private static final long EACH_BYTE = 0x0101010101010101L;
   private static final long TWO_DASHES_MASK = 0xFF00000000FFL;
   private static final long TWO_DASHES = ('-' * EACH_BYTE) & TWO_DASHES_MASK;
-  private static final int LOWER_CASE = 'a' - '0' - 10;
-  private static final int UPPER_CASE = 'A' - '0' - 10;
+  private static final long EACH_NIBBLE = 0x11 * EACH_BYTE;
+
+  // How far the high nibble of a letter lies above that of a figure.
+  private static final int LOWER_CASE = ('a' >> 4) - ('0' >> 4);
+  private static final int UPPER_CASE = ('A' >> 4) - ('0' >> 4);
+
   private static final long ARRAY_BASE = BufferUtil.ARRAY_BASE_OFFSET;
 
   private KeyForm() {}
@@ -34,72 +38,59 @@ final class KeyForm {
   /**
    * Packs a key into {@link #PACKED_BYTES} and returns its form, or else returns {@link #PLAIN}.
    */
-  static int pack(byte[] key, int at, int length, byte[] target, int to) {
+  static int pack(byte[] key, long at, int length, byte[] target, long to) {
     if (length == UUID_BYTES && hasDashes(key, at)) {
-      long a = word(key, at);
-      long b = halves(key, at + 9, at + 14);
-      long c = halves(key, at + 19, at + 24);
-      long d = word(key, at + 28);
-      if (pack(a, b, c, d, LOWER_CASE, target, to)) {
+      if (packUuid(key, at, LOWER_CASE, target, to) == 0) {
         return LOWER_UUID;
       }
-      return pack(a, b, c, d, UPPER_CASE, target, to) ? UPPER_UUID : PLAIN;
+      return packUuid(key, at, UPPER_CASE, target, to) == 0 ? UPPER_UUID : PLAIN;
     }
-    if (length == HEX_BYTES) {
-      long a = word(key, at);
-      long b = word(key, at + 8);
-      long c = word(key, at + 16);
-      long d = word(key, at + 24);
-      return pack(a, b, c, d, LOWER_CASE, target, to) ? LOWER_HEX : PLAIN;
-    }
-    return PLAIN;
+    return length == HEX_BYTES && packHex(key, at, target, to) == 0 ? LOWER_HEX : PLAIN;
   }
 
-  private static boolean pack(long a, long b, long c, long d, int letters, byte[] target, int to) {
-    long first = digits(a, letters);
-    long second = digits(b, letters);
-    long third = digits(c, letters);
-    long fourth = digits(d, letters);
-    putWord(target, to, first | (second << 4));
-    putWord(target, to + Long.BYTES, third | (fourth << 4));
-    long wrong =
-        misspelled(a, first) | misspelled(b, second) | misspelled(c, third) | misspelled(d, fourth);
-    return (wrong & ~(0x0F * EACH_BYTE)) == 0;
+  private static long packUuid(byte[] key, long at, int letters, byte[] target, long to) {
+    return pack(word(key, at), halves(key, at + 9, at + 14), letters, target, to)
+        | pack(halves(key, at + 19, at + 24), word(key, at + 28), letters, target, to + 8);
+  }
+
+  private static long packHex(byte[] key, long at, byte[] target, long to) {
+    return pack(word(key, at), word(key, at + 8), LOWER_CASE, target, to)
+        | pack(word(key, at + 16), word(key, at + 24), LOWER_CASE, target, to + 8);
+  }
+
+  /**
+   * Stores the values of sixteen characters in one word, the first eight in the low nibbles.
+   * Returns zero if all are hex digits of the right case.
+   */
+  private static long pack(long first, long second, int letters, byte[] target, long to) {
+    long swap = ((first >>> 4) ^ second) & (0x0F * EACH_BYTE);
+    long lowNibbles = first ^ (swap << 4);
+    long highNibbles = second ^ swap;
+    long isLetter = (highNibbles >>> 2) & EACH_NIBBLE;
+    // A letter past f overflows its nibble, and what stays there is not above nine.
+    long values = lowNibbles + 9 * isLetter;
+    putWord(target, to, values);
+    long aboveNine = (values >>> 3) & ((values >>> 2) | (values >>> 1)) & EACH_NIBBLE;
+    return (aboveNine ^ isLetter) | (highNibbles ^ (('0' >> 4) * EACH_NIBBLE + letters * isLetter));
   }
 
   /** The null check tells the compiler that the access is on the heap, and so needs no barrier. */
-  static long word(byte[] bytes, int at) {
+  static long word(byte[] bytes, long at) {
     assert 0 <= at && at + Long.BYTES <= bytes.length;
     return UnsafeApi.getLong(Objects.requireNonNull(bytes), ARRAY_BASE + at);
   }
 
-  static void putWord(byte[] bytes, int at, long word) {
+  static void putWord(byte[] bytes, long at, long word) {
     assert 0 <= at && at + Long.BYTES <= bytes.length;
     UnsafeApi.putLong(Objects.requireNonNull(bytes), ARRAY_BASE + at, word);
   }
 
-  private static boolean hasDashes(byte[] key, int at) {
+  private static boolean hasDashes(byte[] key, long at) {
     return (word(key, at + 8) & TWO_DASHES_MASK) == TWO_DASHES
         && (word(key, at + 18) & TWO_DASHES_MASK) == TWO_DASHES;
   }
 
-  private static long halves(byte[] key, int low, int high) {
+  private static long halves(byte[] key, long low, long high) {
     return (word(key, low) & 0xFFFFFFFFL) | word(key, high) << 32;
-  }
-
-  /** The values of eight hex digits, one in each byte. */
-  private static long digits(long text, int letters) {
-    return text - '0' * EACH_BYTE - isLetter(text) * letters;
-  }
-
-  /**
-   * Sets a byte's high half unless its value is a digit's, and above nine just if it is a letter.
-   */
-  private static long misspelled(long text, long digits) {
-    return digits | ((digits + 6 * EACH_BYTE) ^ (isLetter(text) << 4));
-  }
-
-  private static long isLetter(long text) {
-    return (text >>> 6) & EACH_BYTE;
   }
 }

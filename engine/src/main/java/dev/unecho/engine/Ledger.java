@@ -37,7 +37,7 @@ final class Ledger {
   /** Not zero, so that a file overwritten with zeros does not pass for an empty one. */
   private static final long FREE = 0xF4EEF4EEF4EEF4EEL;
 
-  private static final int BUCKET_BITS = 27;
+  static final int BUCKET_BITS = 27;
 
   private static final int CHECKSUM_SHIFT = 32;
 
@@ -99,9 +99,9 @@ final class Ledger {
     UnsafeApi.putLong(at(page, LATEST), Math.max(timeMicros, latestMicros(page)));
   }
 
-  /** Takes in an entry that has been written at the page's end. */
+  /** Takes in an entry that was written at the page's end, before a fence. */
   void append(int page, int bytes, int checksum) {
-    commit(page, FILL, fill(page) + ((long) checksum << CHECKSUM_SHIFT) + bytes);
+    UnsafeApi.putLong(at(page, FILL), fill(page) + ((long) checksum << CHECKSUM_SHIFT) + bytes);
   }
 
   /** Announces a change in place, which adds to the checksum. {@link #confirm} follows it. */

@@ -10,6 +10,7 @@ import java.util.function.LongConsumer;
  */
 final class Memory implements AutoCloseable {
   private final Tracks tracks;
+  private final boolean timed;
   private final Stores stores;
   private final Journal journal;
   private final Tally tally = new Tally();
@@ -23,6 +24,7 @@ final class Memory implements AutoCloseable {
 
   Memory(Stores stores, Store store, Journal journal) {
     tracks = stores.tracks();
+    timed = tracks.main().times() != 0;
     this.stores = stores;
     this.journal = journal;
     use(store);
@@ -63,7 +65,7 @@ final class Memory implements AutoCloseable {
 
   /** Calls a record a duplicate, on the evidence of an entry in a bucket. */
   void drop(KeyBatch keys, int index, int bucket, long originalMicros) {
-    keys.setDuplicate(index, originalMicros);
+    keys.setDuplicate(index, timed ? originalMicros : keys.timeAt(index));
     tally.sealedConfirmations += store.buckets().isSealed(bucket) ? 1 : 0;
   }
 
@@ -74,34 +76,14 @@ final class Memory implements AutoCloseable {
   }
 
   /**
-   * Passes and remembers the first record of each key that the prefetcher found absent, and returns
-   * the set of those. It leaves out any whose bucket is full, since a rotation must come in its
-   * turn.
+   * Remembers admitted keys, and returns those that found room. The others stay in the journal,
+   * where they do no harm.
    */
-  long passNew(KeyBatch keys, Round round, long absent) {
-    if (absent == 0) {
-      return 0;
+  long appendAll(KeyBatch keys, Round round, long admitted) {
+    for (long rest = tentative ? admitted : 0; rest != 0; rest &= rest - 1) {
+      noteAppend(keys, round.first(rest).index, tracks.main(), round.first(rest).timeMicros);
     }
-    Track track = tracks.main();
-    Buckets buckets = store.buckets();
-    Prefetcher prefetcher = store.prefetcher();
-    long passed = absent & round.firstOccurrences(keys);
-    prefetcher.aimAtOpenBuckets(passed);
-    for (long rest = passed; rest != 0; rest &= rest - 1) {
-      int key = Long.numberOfTrailingZeros(rest);
-      int index = round.index(key);
-      int bucket = prefetcher.bucket(key);
-      if (buckets.hasRoom(bucket, track.entryBytes(keys.header(index)))) {
-        long time = round.timeMicros(key);
-        noteAppend(keys, index, track, time);
-        buckets.append(bucket, prefetcher.place(key), keys, index, track, time, time);
-        pass(keys, index, time);
-      } else {
-        passed &= ~(1L << key);
-      }
-    }
-
-    return passed;
+    return store.appender().appendAll(keys, round, admitted, tracks.main());
   }
 
   /** Changes the first or the last time of an entry. */

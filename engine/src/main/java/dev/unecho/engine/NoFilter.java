@@ -5,10 +5,10 @@ import dev.unecho.filters.BucketFilter;
 /** Sends every lookup to every bucket. */
 final class NoFilter implements BucketFilter {
   @Override
-  public void add(int partition, int bucket, long hash) {}
+  public void addAt(long location, int bucket, long hash) {}
 
   @Override
-  public int buckets(int partition, long hash) {
+  public int bucketsAt(long location, long hash) {
     return (1 << BUCKETS) - 1;
   }
 

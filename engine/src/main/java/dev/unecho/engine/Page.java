@@ -13,7 +13,7 @@ import org.agrona.UnsafeApi;
  *   +---------+---------+-----+---------+---------+---------+-----+------+
  *    \___________ directory ___________/
  *
- *   group (32 bytes):  | 8 tags, a byte each, 0 if unused | 8 offsets of entries, 3 bytes each |
+ *   group (32 bytes):  | 8 tags, a byte each, 0 if unused | 8 offsets, 3 bytes each, last first |
  * </pre>
  *
  * <p>The directory is a small hash table, whose groups are searched a word at a time. It is sized
@@ -109,14 +109,15 @@ final class Page {
     return UnsafeApi.getByte(group + SLOTS - 1) != 0;
   }
 
-  static void index(long page, long hash, int offset) {
-    long group = homeGroup(page, hash);
+  /** Enters an offset in the first group, from a hash's home on, that has a free slot. */
+  static void index(long page, long homeGroup, long hash, int offset) {
+    long group = homeGroup;
     while (isFull(group)) {
       group = nextGroup(page, group);
     }
-    int slot = firstSlot(zeroBytes(UnsafeApi.getLong(group)));
-    long word = offsetWord(group, slot);
-    UnsafeApi.putInt(word, UnsafeApi.getInt(word) | (offset << Byte.SIZE));
+    int slot = usedSlots(group);
+    // The spare byte falls on the next slot's offset or, from the last slot, on its own tag.
+    UnsafeApi.putInt(offsetWord(group, slot), offset << Byte.SIZE);
     UnsafeApi.putByte(group + slot, (byte) tag(hash));
   }
 
@@ -126,8 +127,11 @@ final class Page {
     while (UnsafeApi.getLong(group) == 0) {
       group = nextGroup(page, group);
     }
-    int lastSlot = SLOTS - 1 - Long.bitCount(zeroBytes(UnsafeApi.getLong(group)));
-    return address(page) + offset(group, lastSlot);
+    return address(page) + offset(group, usedSlots(group) - 1);
+  }
+
+  private static int usedSlots(long group) {
+    return SLOTS - (Long.numberOfLeadingZeros(UnsafeApi.getLong(group)) >>> 3);
   }
 
   private static int offset(long group, int slot) {
@@ -136,7 +140,7 @@ final class Page {
 
   /** The four bytes that end with a slot's offset. */
   private static long offsetWord(long group, int slot) {
-    return group + SLOTS - 1 + (long) slot * OFFSET_BYTES;
+    return group + GROUP_BYTES - Integer.BYTES - (long) slot * OFFSET_BYTES;
   }
 
   private static int firstSlot(long slots) {

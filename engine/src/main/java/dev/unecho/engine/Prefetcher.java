@@ -6,24 +6,16 @@ import dev.unecho.filters.BucketFilter;
 import org.agrona.UnsafeApi;
 
 /**
- * Does up to 64 lookups side by side. One lookup is a chain of three dependent cache misses:
- * filter, directory, entry. Here each link is a short loop over all the lookups, whose loads are
- * independent, so the processor overlaps them.
+ * Does the lookups of a round side by side. One lookup is a chain of three dependent cache misses:
+ * filter, directory, entry. Here each link is a loop that works out addresses, and a very short one
+ * that loads from them. Those loads are independent, so the processor overlaps them.
  *
- * <p>A lookup ends as absent, or as a guess at its entry. Sets of lookups are the bits of a {@code
- * long}, and hold until the store next changes. The store's thread owns the prefetcher.
+ * <p>A lookup ends as absent, or as a guess at its entry, which holds until a bucket rotates. The
+ * store's thread owns the prefetcher.
  */
 final class Prefetcher {
-  static final int CAPACITY = Long.SIZE;
-
   private final BucketFilter filter;
   private final Buckets buckets;
-  private final long[] places = new long[CAPACITY];
-  private final long[] addresses = new long[CAPACITY];
-  private final int[] aimedBuckets = new int[CAPACITY];
-  private final int[] otherHolders = new int[CAPACITY];
-  private long absent;
-  private long guessed;
   private long falsePositives;
 
   /** Takes in every load, so that the compiler cannot drop it. */
@@ -35,22 +27,58 @@ final class Prefetcher {
     this.buckets = buckets;
   }
 
-  void set(int lookup, long place) {
-    places[lookup] = place;
+  /** Brings into the cache all that looking for the keys will read. */
+  void prefetch(Round round, long keys) {
+    touchEntries(round, search(round, probe(round, keys, 0)));
   }
 
-  void run(int lookups) {
-    touchFilters(lookups);
-    guessed = 0;
-    for (long maybe = probeFilters(lookups); maybe != 0; maybe = guessEntries(maybe)) {
-      touchGroups(maybe);
+  /**
+   * Returns the keys that some bucket may hold, each aimed at the first such bucket. Of the others,
+   * those that are welcome are {@linkplain #admit admitted}, so that a repeat will not seem new.
+   */
+  long probe(Round round, long keys, long welcome) {
+    locate(round, keys);
+    touchFilters(round, keys);
+    long maybe = probeFilters(round, keys, welcome);
+    touchGroups(round, maybe | (keys & welcome));
+    return maybe;
+  }
+
+  /** Follows probed keys through the directories, and returns those that came upon their tag. */
+  long search(Round round, long maybe) {
+    long guessed = 0;
+    for (long rest = maybe; rest != 0; touchGroups(round, rest)) {
+      guessed |= guessEntries(round, rest);
+      rest = aimAtNextHolders(round, rest & ~guessed);
     }
-    touchEntries(guessed);
-    absent = ~guessed & Round.all(lookups);
+    return guessed;
   }
 
-  long place(int lookup) {
-    return places[lookup];
+  /** Adds probed keys to the filters of their open buckets, and aims them there to be appended. */
+  void admit(Round round, long keys) {
+    for (long rest = keys; rest != 0; rest &= rest - 1) {
+      Lookup lookup = round.first(rest);
+      lookup.bucket = buckets.open(buckets.partition(lookup.place));
+      addToFilter(lookup);
+    }
+    touchGroups(round, keys);
+  }
+
+  /** Reads both ends of an entry of the usual size, since it may lie in two cache lines. */
+  void touchEntries(Round round, long keys) {
+    long sum = 0;
+    for (long rest = keys; rest != 0; rest &= rest - 1) {
+      long entry = round.first(rest).entry;
+      sum += UnsafeApi.getByte(entry) ^ UnsafeApi.getByte(entry + Page.SLACK_BYTES - 1);
+    }
+    sink += sum;
+  }
+
+  /** For a lookup on its own: overlaps the filter's miss with the one that a new key has next. */
+  void touchAlone(long place) {
+    int partition = buckets.partition(place);
+    long group = Page.homeGroup(buckets.get(buckets.open(partition)).handle(), place);
+    sink += filter.touch(filter.locate(partition, place)) + UnsafeApi.getByte(group);
   }
 
   /** How often a filter has sent a lookup to a page that lacked even its tag. */
@@ -58,132 +86,91 @@ final class Prefetcher {
     return falsePositives;
   }
 
-  /** The lookups that no bucket holds. */
-  long absent() {
-    return absent;
-  }
-
-  /** The lookups that came upon an entry with their tag. Its key is yet to be compared. */
-  long guessed() {
-    return guessed;
-  }
-
-  /** The bucket of a guessed entry, or the open one that an absent lookup is aimed at. */
-  int bucket(int lookup) {
-    return aimedBuckets[lookup];
-  }
-
-  long guessedEntry(int lookup) {
-    return addresses[lookup];
-  }
-
-  /**
-   * For a lookup on its own: overlaps the miss in the filter with the one that a new key has next.
-   */
-  void touchAlone(long place) {
-    int partition = buckets.partition(place);
-    long group = Page.homeGroup(buckets.handle(buckets.open(partition)), place);
-    sink += filter.touch(partition, place) + UnsafeApi.getByte(group);
-  }
-
-  /** Aims absent lookups at their open buckets, and loads what appending to those will touch. */
-  void aimAtOpenBuckets(long lookups) {
-    for (long rest = lookups; rest != 0; rest &= rest - 1) {
-      int lookup = Long.numberOfTrailingZeros(rest);
-      aim(lookup, buckets.open(buckets.partition(places[lookup])));
+  private void locate(Round round, long keys) {
+    for (long rest = keys; rest != 0; rest &= rest - 1) {
+      Lookup lookup = round.first(rest);
+      int partition = buckets.partition(lookup.place);
+      lookup.filterLocation = filter.locate(partition, lookup.place);
+      lookup.bucket = buckets.open(partition);
     }
+  }
+
+  private void touchFilters(Round round, long keys) {
     long sum = 0;
-    for (long rest = lookups; rest != 0; rest &= rest - 1) {
-      int lookup = Long.numberOfTrailingZeros(rest);
-      sum += UnsafeApi.getByte(addresses[lookup]) ^ buckets.touchEnd(aimedBuckets[lookup]);
+    for (long rest = keys; rest != 0; rest &= rest - 1) {
+      sum += filter.touch(round.first(rest).filterLocation);
     }
     sink += sum;
   }
 
-  private void aim(int lookup, int bucket) {
-    aimedBuckets[lookup] = bucket;
-    addresses[lookup] = Page.homeGroup(buckets.handle(bucket), places[lookup]);
-  }
-
-  private void touchFilters(int lookups) {
-    long sum = 0;
-    for (int lookup = 0; lookup < lookups; lookup++) {
-      sum += filter.touch(buckets.partition(places[lookup]), places[lookup]);
-    }
-    sink += sum;
-  }
-
-  /** Returns the lookups that some bucket may hold, and aims each at the first such bucket. */
-  private long probeFilters(int lookups) {
+  private long probeFilters(Round round, long keys, long welcome) {
     long maybe = 0;
-    for (int lookup = 0; lookup < lookups; lookup++) {
-      long place = places[lookup];
-      int partition = buckets.partition(place);
-      int holders = filter.buckets(partition, place);
+    for (long rest = keys; rest != 0; rest &= rest - 1) {
+      Lookup lookup = round.first(rest);
+      long key = Long.lowestOneBit(rest);
+      int holders = filter.bucketsAt(lookup.filterLocation, lookup.place);
       if (holders != 0) {
-        aim(lookup, partition * BUCKETS + Integer.numberOfTrailingZeros(holders));
-        otherHolders[lookup] = holders & (holders - 1);
-        maybe |= 1L << lookup;
+        aimAtFirst(lookup, holders);
+        maybe |= key;
+      } else if ((welcome & key) != 0) {
+        addToFilter(lookup);
       }
     }
-
     return maybe;
   }
 
-  /** Returns the lookups that are now aimed at another bucket, since theirs lacks the key. */
-  private long guessEntries(long lookups) {
-    long found = 0;
-    long missed = 0;
-    for (long rest = lookups; rest != 0; rest &= rest - 1) {
-      int lookup = Long.numberOfTrailingZeros(rest);
-      long page = buckets.handle(aimedBuckets[lookup]);
-      long group = addresses[lookup];
-      long slots = Page.candidates(group, places[lookup]);
-      while (slots == 0 && Page.isFull(group)) {
-        group = Page.nextGroup(page, group);
-        slots = Page.candidates(group, places[lookup]);
-      }
-      if (slots != 0) {
-        addresses[lookup] = Page.address(page) + Page.firstOffset(group, slots);
-        found |= 1L << lookup;
-      } else {
-        missed |= 1L << lookup;
-      }
+  private void touchGroups(Round round, long keys) {
+    for (long rest = keys; rest != 0; rest &= rest - 1) {
+      Lookup lookup = round.first(rest);
+      lookup.group = Page.homeGroup(buckets.get(lookup.bucket).handle(), lookup.place);
     }
-    guessed |= found;
-    return aimAtNextHolders(missed);
+    long sum = 0;
+    for (long rest = keys; rest != 0; rest &= rest - 1) {
+      sum += UnsafeApi.getLong(round.first(rest).group);
+    }
+    sink += sum;
   }
 
-  private long aimAtNextHolders(long lookups) {
-    long aimed = 0;
-    for (long rest = lookups; rest != 0; rest &= rest - 1) {
-      int lookup = Long.numberOfTrailingZeros(rest);
-      int holders = otherHolders[lookup];
-      if (holders != 0) {
-        aim(lookup, (aimedBuckets[lookup] & -BUCKETS) + Integer.numberOfTrailingZeros(holders));
-        otherHolders[lookup] = holders & (holders - 1);
-        aimed |= 1L << lookup;
+  private long guessEntries(Round round, long keys) {
+    long guessed = keys;
+    for (long rest = keys; rest != 0; rest &= rest - 1) {
+      Lookup lookup = round.first(rest);
+      long page = buckets.get(lookup.bucket).handle();
+      long group = lookup.group;
+      long slots = Page.candidates(group, lookup.place);
+      while (slots == 0 && Page.isFull(group)) {
+        group = Page.nextGroup(page, group);
+        slots = Page.candidates(group, lookup.place);
+      }
+      if (slots != 0) {
+        lookup.entry = Page.address(page) + Page.firstOffset(group, slots);
+      } else {
+        guessed ^= Long.lowestOneBit(rest);
       }
     }
-    falsePositives += Long.bitCount(lookups);
+    return guessed;
+  }
+
+  /** Returns those of the keys, which their buckets lack, that have another bucket to try. */
+  private long aimAtNextHolders(Round round, long keys) {
+    long aimed = 0;
+    for (long rest = keys; rest != 0; rest &= rest - 1) {
+      Lookup lookup = round.first(rest);
+      if (lookup.otherHolders != 0) {
+        aimAtFirst(lookup, lookup.otherHolders);
+        aimed |= Long.lowestOneBit(rest);
+      }
+    }
+    falsePositives += Long.bitCount(keys);
     return aimed;
   }
 
-  private void touchGroups(long lookups) {
-    long sum = 0;
-    for (long rest = lookups; rest != 0; rest &= rest - 1) {
-      sum += UnsafeApi.getByte(addresses[Long.numberOfTrailingZeros(rest)]);
-    }
-    sink += sum;
+  private void addToFilter(Lookup lookup) {
+    filter.addAt(lookup.filterLocation, lookup.bucket & (BUCKETS - 1), lookup.place);
   }
 
-  /** Reads both ends of an entry of the usual size, since it may lie in two cache lines. */
-  private void touchEntries(long lookups) {
-    long sum = 0;
-    for (long rest = lookups; rest != 0; rest &= rest - 1) {
-      long entry = addresses[Long.numberOfTrailingZeros(rest)];
-      sum += UnsafeApi.getByte(entry) ^ UnsafeApi.getByte(entry + Page.SLACK_BYTES - 1);
-    }
-    sink += sum;
+  private static void aimAtFirst(Lookup lookup, int holders) {
+    lookup.bucket = (lookup.bucket & -BUCKETS) + Integer.numberOfTrailingZeros(holders);
+    lookup.otherHolders = holders & (holders - 1);
   }
 }

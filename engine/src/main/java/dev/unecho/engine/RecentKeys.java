@@ -29,10 +29,10 @@ final class RecentKeys {
     return filter;
   }
 
-  void prefetch(KeyBatch batch, Round round, int keys) {
+  void prefetch(Round round) {
     long sum = 0;
-    for (int key = 0; key < keys; key++) {
-      sum += filter.touch(batch.hash(round.index(key)));
+    for (int key = 0; key < round.size(); key++) {
+      sum += filter.touch(round.get(key).keyHash);
     }
     touched = sum;
   }

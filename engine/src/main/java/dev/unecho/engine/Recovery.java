@@ -49,8 +49,8 @@ final class Recovery {
       }
       int bucket = ledger.bucket(page);
       // A kill in mid-rotation leaves a bucket with two pages, but only if no other was empty.
-      if (!buckets.isEmpty(bucket) && hasEmptyBucket(bucket / BUCKETS)) {
-        noteLossOf(buckets.page(bucket));
+      if (!buckets.get(bucket).isEmpty() && hasEmptyBucket(bucket / BUCKETS)) {
+        noteLossOf(buckets.get(bucket).page());
       }
       buckets.resume(page);
       if (!rebuild(bucket)) {
@@ -89,14 +89,14 @@ final class Recovery {
 
   private boolean hasEmptyBucket(int partition) {
     return IntStream.range(partition * BUCKETS, (partition + 1) * BUCKETS)
-        .anyMatch(buckets::isEmpty);
+        .anyMatch(bucket -> buckets.get(bucket).isEmpty());
   }
 
   private boolean rebuild(int bucket) {
-    int page = buckets.page(bucket);
-    long start = Page.address(buckets.handle(bucket));
-    long end = buckets.end(bucket);
-    long entry = buckets.firstEntry(bucket);
+    int page = buckets.get(bucket).page();
+    long start = Page.address(buckets.get(bucket).handle());
+    long end = buckets.get(bucket).end();
+    long entry = buckets.get(bucket).firstEntry();
     int checksum = 0;
     long latest = -Rule.MAX_TIME_MICROS;
     while (entry < end) {

@@ -28,6 +28,7 @@ final class Rotation {
   private final Ledger ledger;
   private final Tracks tracks;
   private final Buckets buckets;
+  private final Appender appender;
   private final Forgotten forgotten;
   private final KeyBatch key;
   private final long[] samples = new long[TIME_SAMPLES];
@@ -41,11 +42,18 @@ final class Rotation {
   private int carried;
   private int carriedBytes;
 
-  Rotation(Backing backing, Tracks tracks, Buckets buckets, Forgotten forgotten, KeyBatch key) {
+  Rotation(
+      Backing backing,
+      Tracks tracks,
+      Buckets buckets,
+      Appender appender,
+      Forgotten forgotten,
+      KeyBatch key) {
     this.backing = backing;
     ledger = backing.ledger();
     this.tracks = tracks;
     this.buckets = buckets;
+    this.appender = appender;
     this.forgotten = forgotten;
     this.key = key;
   }
@@ -57,9 +65,9 @@ final class Rotation {
   /** Opens a new bucket, or returns false if that would forget something and must not. */
   boolean rotate(int partition, long nowMicros, boolean mayForget) {
     int sealed = buckets.open(partition);
-    int page = buckets.page(sealed);
-    if (!buckets.isEmpty(sealed) && buckets.entries(sealed) > 0) {
-      meanEntryBytes = (double) ledger.entryBytes(page) / buckets.entries(sealed);
+    int page = buckets.get(sealed).page();
+    if (!buckets.get(sealed).isEmpty() && buckets.get(sealed).entries() > 0) {
+      meanEntryBytes = (double) ledger.entryBytes(page) / buckets.get(sealed).entries();
       presentMicros = tracks.main().hasCells() ? present(sealed, nowMicros) : nowMicros;
       rotations++;
     }
@@ -76,11 +84,11 @@ final class Rotation {
   private int clearExpired(int partition, long nowMicros) {
     int empty = NONE;
     for (int bucket = partition * BUCKETS; bucket < (partition + 1) * BUCKETS; bucket++) {
-      if (!buckets.isEmpty(bucket)
-          && tracks.hasExpired(ledger.latestMicros(buckets.page(bucket)), nowMicros)) {
+      if (!buckets.get(bucket).isEmpty()
+          && tracks.hasExpired(ledger.latestMicros(buckets.get(bucket).page()), nowMicros)) {
         buckets.release(buckets.detach(bucket));
       }
-      if (empty == NONE && buckets.isEmpty(bucket)) {
+      if (empty == NONE && buckets.get(bucket).isEmpty()) {
         empty = bucket;
       }
     }
@@ -90,7 +98,8 @@ final class Rotation {
   private int oldest(int partition) {
     int oldest = partition * BUCKETS;
     for (int bucket = oldest + 1; bucket < (partition + 1) * BUCKETS; bucket++) {
-      if (ledger.sequence(buckets.page(bucket)) < ledger.sequence(buckets.page(oldest))) {
+      if (ledger.sequence(buckets.get(bucket).page())
+          < ledger.sequence(buckets.get(oldest).page())) {
         oldest = bucket;
       }
     }
@@ -98,8 +107,8 @@ final class Rotation {
   }
 
   private boolean replace(int bucket, boolean mayForget) {
-    long first = buckets.firstEntry(bucket);
-    long end = buckets.end(bucket);
+    long first = buckets.get(bucket).firstEntry();
+    long end = buckets.get(bucket).end();
     plan(first, end);
     if (!carriesCurrent && !mayForget) {
       return false;
@@ -162,13 +171,13 @@ final class Rotation {
   private void carry(long entry, Track track, int bucket) {
     key.load(entry);
     long first = track.first(entry);
-    buckets.append(
+    appender.append(
         bucket, track.place(key.hash(0), first), key, 0, track, first, track.last(entry));
   }
 
   /** On event time, the last record tells the present only if most of the newest entries agree. */
   private long present(int bucket, long nowMicros) {
-    long handle = buckets.handle(bucket);
+    long handle = buckets.get(bucket).handle();
     for (int sample = 0; sample < TIME_SAMPLES; sample++) {
       long entry = Page.sample(handle, sample, TIME_SAMPLES);
       samples[sample] = tracks.at(entry).last(entry);

@@ -1,8 +1,12 @@
 package dev.unecho.engine;
 
 import com.dynatrace.hash4j.hashing.Hasher64;
+import java.util.Arrays;
 
-/** One shard's keys from a stretch of a batch: those whose cache misses are to overlap. */
+/**
+ * Up to 64 of one shard's keys from a batch: those whose cache misses are to overlap. A set of them
+ * is the bits of a {@code long}. The shard's thread owns the round.
+ */
 final class Round {
   /** What a shard is to do with the keys. */
   enum Action {
@@ -11,80 +15,70 @@ final class Round {
     FORGET
   }
 
+  static final int CAPACITY = Long.SIZE;
+
   private static final int STAMPS = 1 << 11;
 
   private final int shard;
   private final int shards;
   private final Hasher64 hasher;
-  private final int[] indexes;
-  private final long[] times;
+  private final Lookup[] lookups = new Lookup[CAPACITY];
   private final int[] stamps = new int[STAMPS];
   private int stamp;
   private int size;
 
-  Round(int shard, int shards, Hasher64 hasher, int capacity) {
+  Round(int shard, int shards, Hasher64 hasher) {
     this.shard = shard;
     this.shards = shards;
     this.hasher = hasher;
-    indexes = new int[capacity];
-    times = new long[capacity];
+    Arrays.setAll(lookups, key -> new Lookup());
   }
 
-  /** The set of the first so many keys, as the bits of a {@code long}. */
-  static long all(int keys) {
-    return keys == 0 ? 0 : -1L >>> (Long.SIZE - keys);
-  }
-
-  int capacity() {
-    return indexes.length;
-  }
-
-  /**
-   * Picks the shard's keys among the {@link #capacity} from an index on, and returns their number.
-   */
+  /** Takes the shard's next keys from an index on, and returns where the next round starts. */
   int choose(KeyBatch batch, int from) {
     if (!hasher.equals(batch.hasher())) {
       throw new IllegalArgumentException("the batch was made by another deduplicator");
     }
-    int to = Math.min(batch.size(), from + indexes.length);
     int keys = 0;
-    for (int index = from; index < to; index++) {
-      indexes[keys] = index;
+    int index = from;
+    for (; index < batch.size() && keys < lookups.length; index++) {
+      lookups[keys].take(batch, index);
       keys +=
           (shards == 1 || batch.shard(index, shards) == shard) && !batch.isWithdrawn(index) ? 1 : 0;
     }
     size = keys;
-    return keys;
+    return index;
   }
 
   int size() {
     return size;
   }
 
-  void setTime(int key, long timeMicros) {
-    times[key] = timeMicros;
+  /** The set of all the keys. */
+  long all() {
+    return size == 0 ? 0 : -1L >>> (Long.SIZE - size);
   }
 
-  long timeMicros(int key) {
-    return times[key];
+  Lookup get(int key) {
+    return lookups[key];
+  }
+
+  /** The first key of a set. */
+  Lookup first(long keys) {
+    return lookups[Long.numberOfTrailingZeros(keys)];
   }
 
   /**
-   * The keys that equal no earlier one of the round. Now and then it leaves out one that does not.
+   * Those of a set that equal no earlier one in it. Now and then it leaves out one that does not.
    */
-  long firstOccurrences(KeyBatch batch) {
+  long firstOccurrences(long keys) {
     long first = 0;
     int current = ++stamp;
-    for (int key = 0; key < size; key++) {
-      int slot = (int) batch.hash(indexes[key]) & (STAMPS - 1);
-      first |= (stamps[slot] == current ? 0L : 1L) << key;
+    for (long rest = keys; rest != 0; rest &= rest - 1) {
+      int slot = (int) first(rest).keyHash & (STAMPS - 1);
+      first |= stamps[slot] == current ? 0 : Long.lowestOneBit(rest);
       stamps[slot] = current;
     }
     return first;
-  }
-
-  /** Where in the batch one of the chosen keys is. */
-  int index(int key) {
-    return indexes[key];
   }
 }

@@ -23,6 +23,7 @@ final class Store implements AutoCloseable {
   private final BucketFilter filter;
   private final Buckets buckets;
   private final Forgotten forgotten = new Forgotten();
+  private final Appender appender;
   private final Rotation rotation;
   private final Prefetcher prefetcher;
 
@@ -36,7 +37,8 @@ final class Store implements AutoCloseable {
     this.tracks = tracks;
     this.filter = filter;
     buckets = new Buckets(backing, filter);
-    rotation = new Rotation(backing, tracks, buckets, forgotten, new KeyBatch(hasher));
+    appender = new Appender(buckets, filter, ledger);
+    rotation = new Rotation(backing, tracks, buckets, appender, forgotten, new KeyBatch(hasher));
     prefetcher = new Prefetcher(filter, buckets);
   }
 
@@ -73,19 +75,18 @@ final class Store implements AutoCloseable {
     long place = track.place(keys.hash(index), first);
     int partition = buckets.partition(place);
     int bytes = track.entryBytes(keys.header(index));
-    while (!buckets.hasRoom(buckets.open(partition), bytes)) {
-
+    while (!buckets.get(buckets.open(partition)).hasRoom(bytes)) {
       if (!rotation.rotate(partition, now, mayForget)) {
         return false;
       }
     }
-    buckets.append(buckets.open(partition), place, keys, index, track, first, last);
+    appender.append(buckets.open(partition), place, keys, index, track, first, last);
     return true;
   }
 
   /** Changes the first or the last time of an entry. */
   void move(int bucket, long entry, long keyHash, Track track, boolean first, long timeMicros) {
-    int page = buckets.page(bucket);
+    int page = buckets.get(bucket).page();
     long address = first ? Entry.times(entry) : track.lastAddress(entry);
     long newFirst = address == Entry.times(entry) ? timeMicros : track.first(entry);
     long newLast = address == track.lastAddress(entry) ? timeMicros : track.last(entry);
@@ -100,7 +101,7 @@ final class Store implements AutoCloseable {
   /** Makes an entry that was found match nothing. Its room is regained when its page is dropped. */
   void kill(int match, long keyHash, Track track) {
     long entry = foundEntries[match];
-    int page = buckets.page(foundBuckets[match]);
+    int page = buckets.get(foundBuckets[match]).page();
     int header = Entry.header(entry) | Entry.DEAD;
     int checksum = Entry.checksum(keyHash, header, track.first(entry), track.last(entry));
     ledger.intend(page, checksum - track.checksum(keyHash, entry));
@@ -127,32 +128,34 @@ final class Store implements AutoCloseable {
   void drain(boolean byPartition, LongConsumer action) {
     Comparator<Integer> order =
         Comparator.<Integer>comparingInt(bucket -> byPartition ? bucket / BUCKETS : 0)
-            .thenComparingLong(bucket -> ledger.sequence(buckets.page(bucket)));
+            .thenComparingLong(bucket -> ledger.sequence(buckets.get(bucket).page()));
     for (int bucket : usedBuckets().boxed().sorted(order).toList()) {
-      long end = buckets.end(bucket);
-      for (long entry = buckets.firstEntry(bucket); entry < end; entry = tracks.after(entry)) {
+      long end = buckets.get(bucket).end();
+      for (long entry = buckets.get(bucket).firstEntry();
+          entry < end;
+          entry = tracks.after(entry)) {
         if (!Entry.has(entry, Entry.DEAD)) {
           action.accept(entry);
         }
       }
-      backing.pages().evict(buckets.page(bucket));
+      backing.pages().evict(buckets.get(bucket).page());
     }
   }
 
   /** The greatest time that any entry holds. */
   long latestMicros() {
     return usedBuckets()
-        .mapToLong(bucket -> ledger.latestMicros(buckets.page(bucket)))
+        .mapToLong(bucket -> ledger.latestMicros(buckets.get(bucket).page()))
         .reduce(-Rule.MAX_TIME_MICROS, Math::max);
   }
 
   long entries() {
-    return usedBuckets().mapToLong(buckets::entries).sum();
+    return usedBuckets().mapToLong(bucket -> buckets.get(bucket).entries()).sum();
   }
 
   /** The share of the buckets' pages that directories and entries take. */
   double fill() {
-    long used = usedBuckets().mapToLong(bucket -> ledger.end(buckets.page(bucket))).sum();
+    long used = usedBuckets().mapToLong(bucket -> ledger.end(buckets.get(bucket).page())).sum();
     return (double) used / backing.geometry().pageBytes() / buckets.count();
   }
 
@@ -166,6 +169,10 @@ final class Store implements AutoCloseable {
 
   Buckets buckets() {
     return buckets;
+  }
+
+  Appender appender() {
+    return appender;
   }
 
   Prefetcher prefetcher() {
@@ -183,14 +190,13 @@ final class Store implements AutoCloseable {
   }
 
   private boolean search(int bucket, long place, KeyBatch keys, int index, Track track) {
-    long page = buckets.handle(bucket);
-
+    long page = buckets.get(bucket).handle();
     int header = keys.header(index) | track.flag();
     int before = found;
     for (long group = Page.homeGroup(page, place); ; group = Page.nextGroup(page, group)) {
       for (long slots = Page.candidates(group, place); slots != 0; slots &= slots - 1) {
         long entry = Page.address(page) + Page.firstOffset(group, slots);
-        assert buckets.firstEntry(bucket) <= entry && entry < buckets.end(bucket);
+        assert buckets.get(bucket).firstEntry() <= entry && entry < buckets.get(bucket).end();
         if (Entry.matches(entry, header, keys, index)) {
           note(entry, bucket);
           if (!track.hasCells()) {
@@ -218,6 +224,6 @@ final class Store implements AutoCloseable {
   }
 
   private IntStream usedBuckets() {
-    return IntStream.range(0, buckets.count()).filter(bucket -> !buckets.isEmpty(bucket));
+    return IntStream.range(0, buckets.count()).filter(bucket -> !buckets.get(bucket).isEmpty());
   }
 }

@@ -51,9 +51,10 @@ record Track(int flag, int times, long radiusMicros, int cellShift) {
     return times == 0 ? 0 : UnsafeApi.getLong(lastAddress(entry));
   }
 
-  /** Zero unless a time lies beyond the radius after an entry's last. It takes no branch. */
-  long outOfReach(long lastMicros, long timeMicros) {
-    return (lastMicros + radiusMicros - timeMicros) >>> (Long.SIZE - 1);
+  /** Zero if a time lies within the radius of an entry's. It takes no branch. */
+  long outOfReach(long entryMicros, long timeMicros) {
+    long distance = timeMicros - entryMicros;
+    return ((radiusMicros - distance) | (radiusMicros + distance)) >>> (Long.SIZE - 1);
   }
 
   int checksum(long keyHash, long entry) {

@@ -11,11 +11,29 @@ public interface BucketFilter extends AutoCloseable {
   /** The number of buckets in a partition. */
   int BUCKETS = 8;
 
-  /** Adds a key to one bucket. */
-  void add(int partition, int bucket, long hash);
+  /**
+   * Where a key's bits are. Working this out ahead leaves the other calls so short that the cache
+   * misses of many overlap.
+   */
+  default long locate(int partition, long hash) {
+    return partition;
+  }
 
-  /** Returns the buckets that may hold a key: bit {@code b} stands for bucket {@code b}. */
-  int buckets(int partition, long hash);
+  /** Adds a located key to one bucket. */
+  void addAt(long location, int bucket, long hash);
+
+  /** Returns the buckets that may hold a located key: bit {@code b} stands for bucket {@code b}. */
+  int bucketsAt(long location, long hash);
+
+  /** Adds a key to one bucket. */
+  default void add(int partition, int bucket, long hash) {
+    addAt(locate(partition, hash), bucket, hash);
+  }
+
+  /** Returns the buckets that may hold a key. */
+  default int buckets(int partition, long hash) {
+    return bucketsAt(locate(partition, hash), hash);
+  }
 
   /** Empties one bucket. */
   void clear(int partition, int bucket);
@@ -24,7 +42,7 @@ public interface BucketFilter extends AutoCloseable {
    * Starts to bring a key's bits into the cache. Java has no prefetch instruction, but a loop of
    * independent loads does the same, so long as the caller uses the meaningless result.
    */
-  default long touch(int partition, long hash) {
+  default long touch(long location) {
     return 0;
   }
 

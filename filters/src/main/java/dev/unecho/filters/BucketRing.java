@@ -90,7 +90,7 @@ final class BucketRing implements Generations {
 
   @Override
   public long touch(long hash) {
-    return buckets.touch(0, hash);
+    return buckets.touch(buckets.locate(0, hash));
   }
 
   @Override

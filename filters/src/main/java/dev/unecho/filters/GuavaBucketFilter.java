@@ -22,7 +22,8 @@ public final class GuavaBucketFilter implements BucketFilter {
   }
 
   @Override
-  public void add(int partition, int bucket, long hash) {
+  public void addAt(long location, int bucket, long hash) {
+    int partition = (int) location;
     BloomFilter<Long> filter = filters.get(partition * BUCKETS + bucket);
     if (filter == null) {
       filter = BloomFilter.create(Funnels.longFunnel(), keysPerBucket, rate);
@@ -32,7 +33,8 @@ public final class GuavaBucketFilter implements BucketFilter {
   }
 
   @Override
-  public int buckets(int partition, long hash) {
+  public int bucketsAt(long location, long hash) {
+    int partition = (int) location;
     int buckets = 0;
     for (int bucket = 0; bucket < BUCKETS; bucket++) {
       BloomFilter<Long> filter = filters.get(partition * BUCKETS + bucket);

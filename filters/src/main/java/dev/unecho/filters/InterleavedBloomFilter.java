@@ -29,15 +29,16 @@ public final class InterleavedBloomFilter implements BucketFilter {
   private final int probes;
 
   /** None once it is closed, so that every later access fails its check. */
-  private int partitions;
+  private long locations;
 
   /** Sizes each bucket for a number of keys, at a number of bits for each. */
   public InterleavedBloomFilter(int partitions, long keysPerBucket, double bitsPerKey) {
-    this.partitions = partitions;
+
     lines = lines(keysPerBucket, bitsPerKey);
     probes = probes(bitsPerKey);
     memory = OffHeap.zeroed(partitions * bytesPerPartition(keysPerBucket, bitsPerKey));
     base = memory.address();
+    locations = (partitions * lines - 1) * LINE_BYTES + 1;
   }
 
   /** The memory that one partition takes. */
@@ -58,8 +59,13 @@ public final class InterleavedBloomFilter implements BucketFilter {
   }
 
   @Override
-  public void add(int partition, int bucket, long hash) {
-    long line = line(partition, hash);
+  public long locate(int partition, long hash) {
+    return (partition * lines + ((((hash * LINE_MIXER) >>> 32) * lines) >>> 32)) * LINE_BYTES;
+  }
+
+  @Override
+  public void addAt(long location, int bucket, long hash) {
+    long line = line(location);
     int bit = 1 << bucket;
     setPair(line, hash, bit);
     if (probes > 2) {
@@ -74,8 +80,8 @@ public final class InterleavedBloomFilter implements BucketFilter {
   }
 
   @Override
-  public int buckets(int partition, long hash) {
-    long line = line(partition, hash);
+  public int bucketsAt(long location, long hash) {
+    long line = line(location);
     int buckets = pair(line, hash);
     if (probes > 2) {
       buckets &= pair(line, hash >>> 12);
@@ -91,7 +97,7 @@ public final class InterleavedBloomFilter implements BucketFilter {
 
   @Override
   public void clear(int partition, int bucket) {
-    long first = lineAt(partition, 0);
+    long first = line(partition * lines * LINE_BYTES);
     long others = ~(EACH_BYTE << bucket);
     for (long line = first; line < first + lines * LINE_BYTES; line += LINE_BYTES) {
       for (int word = 0; word < LINE_BYTES; word += Long.BYTES) {
@@ -101,13 +107,13 @@ public final class InterleavedBloomFilter implements BucketFilter {
   }
 
   @Override
-  public long touch(int partition, long hash) {
-    return UnsafeApi.getLong(line(partition, hash));
+  public long touch(long location) {
+    return UnsafeApi.getLong(line(location));
   }
 
   @Override
   public void close() {
-    partitions = 0;
+    locations = 0;
     memory.close();
   }
 
@@ -128,11 +134,7 @@ public final class InterleavedBloomFilter implements BucketFilter {
     return line + (bits & (LINE_BYTES - 1));
   }
 
-  private long line(int partition, long hash) {
-    return lineAt(partition, (((hash * LINE_MIXER) >>> 32) * lines) >>> 32);
-  }
-
-  private long lineAt(int partition, long line) {
-    return base + (Objects.checkIndex(partition, partitions) * lines + line) * LINE_BYTES;
+  private long line(long location) {
+    return base + Objects.checkIndex(location, locations);
   }
 }

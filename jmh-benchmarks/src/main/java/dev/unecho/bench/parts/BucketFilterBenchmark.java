@@ -52,7 +52,7 @@ public class BucketFilterBenchmark extends PartBenchmark {
     long sum = 0;
     for (int i = 0; i < BATCH; i++) {
       hashes[i] = random.nextLong();
-      sum += filter.touch(partitionOf(hashes[i]), hashes[i]);
+      sum += filter.touch(filter.locate(partitionOf(hashes[i]), hashes[i]));
     }
     for (long hash : hashes) {
       sum += filter.buckets(partitionOf(hash), hash);
