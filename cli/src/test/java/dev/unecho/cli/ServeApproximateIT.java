@@ -3,6 +3,7 @@ package dev.unecho.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.unecho.cli.HttpReceiver.Answer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -14,6 +15,23 @@ class ServeApproximateIT {
   private static final String EVENT = "{\"id\":1}";
 
   @TempDir private Path folder;
+
+  @Test
+  void delForgetsInExactAndApproximateRulesAlike() throws Exception {
+    Files.writeString(
+        folder.resolve("rules.yaml"),
+        """
+        rules:
+          rough: {window: 1h, approximate: 0.001}
+          exact: {window: 10m}
+        """);
+    try (var serve = ServeProcess.start(folder, "--config rules.yaml")) {
+      String addBoth = "BF.ADD exact a\nBF.ADD rough b\n";
+
+      assertThat(serve.exchange("resp", addBoth + addBoth + "DEL a b c\n" + addBoth).lines())
+          .containsExactly(":1", ":1", ":0", ":0", ":2", ":1", ":1");
+    }
+  }
 
   @Test
   void aRefusedRecordsRetryIsDeliveredOnceAndRememberedAcrossARestart() throws Exception {

@@ -109,13 +109,9 @@ final class Session {
     }
   }
 
-  private void forget(Request request) throws RespException {
-    try {
-      int remembered = questions.forget(request);
-      questions.settle().integer(remembered);
-    } catch (UnsupportedOperationException e) {
-      throw new RespException("ERR an approximate rule cannot forget a key");
-    }
+  private void forget(Request request) {
+    int remembered = questions.forget(request);
+    questions.settle().integer(remembered);
   }
 
   private void begin() {
