@@ -17,6 +17,7 @@ import dev.unecho.ingest.monitor.Monitor;
 import dev.unecho.ingest.otlp.OtlpRoute;
 import dev.unecho.ingest.resp.RespProtocol;
 import dev.unecho.ingest.tcp.LineProtocol;
+import dev.unecho.ingest.tcp.Tails;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -27,18 +28,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives each address that the user named its protocol. */
 final class Listeners {
-  /** One body of the greatest size, and small ones beside it. */
-  private static final long HELD_BYTES = 68 << 20;
-
-  private static final long SHORT_LINES_BYTES = 4 << 20;
+  private static final long SHORT_BODIES_BYTES = 3 << 20;
 
   private final Server server;
   private final ServerOptions options;
   private final Access access;
   private final Rules rules;
   private final Consumer<String> log;
-  private final Budget budget = new Budget(HELD_BYTES);
-  private final Budget shortLines = new Budget(SHORT_LINES_BYTES);
+  private final Budget budget = new Budget(Posts.LONG_BODIES_BYTES);
+  private final Tails tails = new Tails(budget);
   private final StringJoiner opened = new StringJoiner(", ");
 
   Listeners(
@@ -55,7 +53,8 @@ final class Listeners {
     Pages pages = Monitor.of(rules)::respond;
     if (options.http != null) {
       List<Route> routes = List.of(new EventsRoute(), new OtlpRoute());
-      var posts = new Posts(routes, rules, budget, options.replyTimeout);
+      var posts =
+          new Posts(routes, rules, new Budget(SHORT_BODIES_BYTES), budget, options.replyTimeout);
       listen("http", options.http, access, http(options.http, access, pages, posts));
     }
     if (options.tcp != null) {
@@ -89,7 +88,7 @@ final class Listeners {
   }
 
   private Protocol lines(ServedRule rule) {
-    return new LineProtocol(rule, access, shortLines, budget, options.idleTimeout != null, log);
+    return new LineProtocol(rule, access, tails, options.idleTimeout != null, log);
   }
 
   private void listen(String name, InetSocketAddress address, Access admitted, Protocol protocol)

@@ -104,9 +104,12 @@ class ServeMemoryIT {
     String record = "{\"body\":{\"stringValue\":\"%d" + filler + "\"}}";
     String request = "{\"resourceLogs\":[{\"scopeLogs\":[{\"logRecords\":[%s]}]}]}";
     Crowd.run(
-        6,
+        2,
         n -> {
-          String body = request.formatted(record.formatted(n));
+          String body =
+              request.formatted(
+                  String.join(
+                      ",", record.formatted(n), record.formatted(n + 2), record.formatted(n + 4)));
           return retryAt("/v1/logs", body.getBytes(UTF_8), "Content-Type", "application/json");
         });
     assertThat(Files.size(folder.resolve("out")) / filler.length()).isEqualTo(6);

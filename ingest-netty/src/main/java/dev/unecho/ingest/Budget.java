@@ -1,14 +1,19 @@
 package dev.unecho.ingest;
 
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The bytes that all connections together may hold of what is not yet in a batch: request bodies,
  * and lines whose end has not come. Safe for any thread.
+ *
+ * <p>Small reservations could keep a large one out for ever. So one at a time may be made ahead,
+ * which overdraws the budget and thus turns the others away until enough has come back.
  */
 public final class Budget {
   private final long capacityBytes;
-  private final AtomicLong usedBytes = new AtomicLong();
+  private long usedBytes;
+  private CompletableFuture<?> repaid = CompletableFuture.completedFuture(null);
 
   /** A budget of which nothing is used. */
   public Budget(long capacityBytes) {
@@ -16,19 +21,38 @@ public final class Budget {
   }
 
   /** Takes the bytes if they are free, and says whether they were. */
-  public boolean tryReserve(long bytes) {
-    long before =
-        usedBytes.getAndUpdate(used -> used + bytes > capacityBytes ? used : used + bytes);
-    return before + bytes <= capacityBytes;
+  public synchronized boolean tryReserve(long bytes) {
+    boolean free = bytes <= freeBytes();
+    usedBytes += free ? bytes : 0;
+    return free;
+  }
+
+  /**
+   * Takes the bytes even if they are not free yet. They are released like any others.
+   *
+   * @return what completes once they may be used, or null if another is waiting already
+   */
+  public synchronized @Nullable CompletableFuture<?> tryReserveAhead(long bytes) {
+    if (freeBytes() < 0) {
+      return null;
+    }
+    usedBytes += bytes;
+    if (freeBytes() < 0) {
+      repaid = new CompletableFuture<>();
+    }
+    return repaid;
   }
 
   /** Gives back bytes that were reserved. */
-  public void release(long bytes) {
-    usedBytes.addAndGet(-bytes);
+  public synchronized void release(long bytes) {
+    usedBytes -= bytes;
+    if (freeBytes() >= 0) {
+      repaid.complete(null);
+    }
   }
 
-  /** The bytes that are free at this moment. */
-  public long freeBytes() {
-    return capacityBytes - usedBytes.get();
+  /** The bytes that are free at this moment; negative while a reservation waits. */
+  public synchronized long freeBytes() {
+    return capacityBytes - usedBytes;
   }
 }

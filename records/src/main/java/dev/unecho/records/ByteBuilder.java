@@ -15,9 +15,10 @@ public final class ByteBuilder {
   /** The most memory that is kept for reuse after a large record. */
   static final int KEPT_BYTES = 2 << 20;
 
-  /** Shared until the first append. What its slack holds means nothing. */
-  private static final int MOST_DIGITS = 19;
+  private static final int EIGHT_DIGITS = 100_000_000;
+  private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(UTF_8);
 
+  /** Shared until the first append. What its slack holds means nothing. */
   private static final byte[] EMPTY = new byte[Words.SLACK];
 
   /** From here on, room to spare costs more than copying does. */
@@ -43,7 +44,7 @@ public final class ByteBuilder {
   }
 
   /** Clears a scratch buffer, and gives back the memory that a rare large record took. */
-  void reset() {
+  public void reset() {
     length = 0;
     shrinkTo(KEPT_BYTES);
   }
@@ -87,18 +88,29 @@ public final class ByteBuilder {
     if (number < 0) {
       append('-');
     }
-    // Counting downward reaches Long.MIN_VALUE too.
-    long rest = -Math.abs(number);
-    int digits = 1;
-    for (long bound = -10; digits < MOST_DIGITS && rest <= bound; bound *= 10) {
-      digits++;
+    long high = Math.abs(number / EIGHT_DIGITS);
+    long digits = Words.digitsOf((int) Math.abs(number % EIGHT_DIGITS));
+    int leadingZeros = 0;
+    if (high > 0) {
+      appendDecimal(high);
+    } else {
+      leadingZeros = Math.min(Words.firstHit(digits), Long.BYTES - 1);
     }
-    reserve(digits);
-    for (int at = length + digits - 1; at >= length; at--) {
-      bytes[at] = (byte) ('0' - rest % 10);
-      rest /= 10;
+    reserve(Long.BYTES);
+    Words.put(bytes, length, (digits + '0' * Words.ONES) >>> (Byte.SIZE * leadingZeros));
+    length += Long.BYTES - leadingZeros;
+  }
+
+  /** Appends two lower-case hexadecimal digits for each byte. */
+  public void appendHex(byte[] source, int offset, int count) {
+    reserve(2 * count);
+    byte[] target = bytes;
+    int at = length;
+    for (int i = offset; i < offset + count; i++) {
+      target[at++] = HEX_DIGITS[(source[i] >> 4) & 0xF];
+      target[at++] = HEX_DIGITS[source[i] & 0xF];
     }
-    length += digits;
+    length = at;
   }
 
   /**
@@ -141,7 +153,7 @@ public final class ByteBuilder {
   }
 
   /** Makes room for {@code count} more bytes in one step. */
-  void reserve(int count) {
+  public void reserve(int count) {
     if (count > bytes.length - Words.SLACK - length) {
       grow(count);
     }

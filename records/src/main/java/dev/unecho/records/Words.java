@@ -92,6 +92,15 @@ final class Words {
     return ((fours & 0x0000FFFF0000FFFFL) * (10_000 * (1L << 32) + 1)) >>> 32;
   }
 
+  /** The eight decimal digits of a number, as values from 0 to 9, by halving it three times. */
+  static long digitsOf(int number) {
+    long fours = (number / 10_000) | (long) (number % 10_000) << 32;
+    long hundreds = ((fours * 10_486) >>> 20) & 0x0000007F0000007FL;
+    long pairs = hundreds | (fours - 100 * hundreds) << 16;
+    long tens = ((pairs * 103) >>> 10) & 0x000F000F000F000FL;
+    return tens | (pairs - 10 * tens) << 8;
+  }
+
   /** How often {@code wanted} is in the range. */
   static int count(byte[] bytes, int from, int to, byte wanted) {
     int count = 0;

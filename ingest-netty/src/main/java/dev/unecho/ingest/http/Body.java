@@ -1,10 +1,8 @@
 package dev.unecho.ingest.http;
 
 import static io.netty.handler.codec.http.HttpResponseStatus.REQUEST_ENTITY_TOO_LARGE;
-import static io.netty.handler.codec.http.HttpResponseStatus.TOO_MANY_REQUESTS;
 
 import com.google.common.io.ByteSource;
-import dev.unecho.ingest.Budget;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,44 +14,39 @@ import org.jspecify.annotations.Nullable;
 /**
  * A request's body, to be read once. One event loop owns it.
  *
- * <p>It is a queue of small blocks, each charged to the budget when its first byte comes. So a
- * client pays for what it has sent, not for what it announces, and a large body is never copied to
- * grow.
+ * <p>It is a queue of small blocks, each paid for when its first byte comes, so a large body is
+ * never copied to grow.
  */
 public final class Body {
   /** The most that a body may hold, before and after inflating. */
-  public static final int LIMIT_BYTES = 64 << 20;
+  static final int LIMIT_BYTES = 64 << 20;
 
   private static final int FIRST_BLOCK_BYTES = 4 << 10;
   private static final int BLOCK_BYTES = 128 << 10;
 
-  private final Budget budget;
+  private final BodyRoom room;
   private final long announcedBytes;
   private final Deque<ByteBuffer> blocks = new ArrayDeque<>(4);
   private int size;
-  private long reservedBytes;
 
   /** An empty body, of which so many bytes are announced, or 0 if that is unknown. */
-  Body(Budget budget, long announcedBytes) throws Refusal {
-    this.budget = budget;
+  Body(BodyRoom room, long announcedBytes) throws Refusal {
+    this.room = room;
     this.announcedBytes = announcedBytes;
     if (announcedBytes > LIMIT_BYTES) {
       throw tooLarge();
     }
-    if (announcedBytes > budget.freeBytes()) {
-      throw noRoom();
-    }
   }
 
   /** How many bytes it had before any were read. */
-  public int size() {
+  int size() {
     return size;
   }
 
   /** The block that holds the next bytes, to be read in place, or null at the end. */
-  public @Nullable ByteBuffer block() {
+  @Nullable ByteBuffer block() {
     while (!blocks.isEmpty() && !blocks.getFirst().hasRemaining()) {
-      blocks.removeFirst();
+      room.reuse(blocks.removeFirst().capacity());
     }
     return blocks.peekFirst();
   }
@@ -73,14 +66,6 @@ public final class Body {
     return ByteSource.wrap(block.array()).slice(start, block.remaining());
   }
 
-  /** Charges the budget for memory that reading takes, until the request is answered. */
-  public void reserve(long bytes) throws Refusal {
-    if (!budget.tryReserve(bytes)) {
-      throw noRoom();
-    }
-    reservedBytes += bytes;
-  }
-
   void append(ByteBuf bytes) throws Refusal {
     if (bytes.readableBytes() > LIMIT_BYTES - size) {
       throw tooLarge();
@@ -93,30 +78,27 @@ public final class Body {
     }
   }
 
-  /** Appends all of a stream that decodes {@code source}, which is freed as it is read. */
-  void append(InputStream decoded, Body source) throws IOException, Refusal {
-    for (int count = 0; count >= 0; source.releaseRead()) {
+  /** Appends a stream until it ends or the room has to be waited for, and says whether it ended. */
+  boolean append(InputStream decoded) throws IOException, Refusal {
+    while (!room.isWaiting()) {
       ByteBuffer block = blockWithRoom();
-      int room = block.capacity() - block.limit();
-      count = decoded.read(block.array(), block.arrayOffset() + block.limit(), room);
-      extend(block, Math.max(count, 0));
+      int free = block.capacity() - block.limit();
+      int count = decoded.read(block.array(), block.arrayOffset() + block.limit(), free);
+      if (count < 0) {
+        return true;
+      }
+      extend(block, count);
       if (size > LIMIT_BYTES) {
         throw tooLarge();
       }
     }
+    return false;
   }
 
-  void release() {
-    blocks.clear();
-    budget.release(reservedBytes);
-    reservedBytes = 0;
-  }
-
-  private void releaseRead() {
-    long read = reservedBytes - (long) blocks.size() * BLOCK_BYTES;
-    if (read > 0) {
-      budget.release(read);
-      reservedBytes -= read;
+  /** Lets go of the bytes that were not read. */
+  void discard() {
+    while (!blocks.isEmpty()) {
+      room.reuse(blocks.removeFirst().capacity());
     }
   }
 
@@ -127,7 +109,7 @@ public final class Body {
     }
     long wanted = announcedBytes > size ? announcedBytes - size : Math.max(size, FIRST_BLOCK_BYTES);
     int capacity = (int) Math.min(wanted, BLOCK_BYTES);
-    reserve(capacity);
+    room.take(capacity);
     ByteBuffer block = ByteBuffer.allocate(capacity).limit(0);
     blocks.addLast(block);
     return block;
@@ -141,10 +123,6 @@ public final class Body {
   private static Refusal tooLarge() {
     return new Refusal(
         REQUEST_ENTITY_TOO_LARGE, "the body is over 64 MiB, inflated; send smaller batches");
-  }
-
-  private static Refusal noRoom() {
-    return new Refusal(TOO_MANY_REQUESTS, "too many bytes are in flight; try again");
   }
 
   private final class Blocks extends InputStream {

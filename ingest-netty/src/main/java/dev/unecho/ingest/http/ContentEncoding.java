@@ -39,18 +39,14 @@ enum ContentEncoding {
     };
   }
 
-  /** Inflates all of a body before any is judged, so that a damaged one is refused whole. */
-  void inflate(Body source, Body target) throws Refusal {
-    try (InputStream decoded = decoder(source.stream())) {
-      target.append(decoded, source);
-    } catch (IOException e) {
-      throw new Refusal(
-          BAD_REQUEST,
-          "the body is not valid %s: %s".formatted(Ascii.toLowerCase(name()), e.getMessage()));
-    }
+  /** The answer to a body that its decoder fails on. */
+  Refusal damaged(IOException cause) {
+    return new Refusal(
+        BAD_REQUEST,
+        "the body is not valid %s: %s".formatted(Ascii.toLowerCase(name()), cause.getMessage()));
   }
 
-  private InputStream decoder(InputStream in) throws IOException {
+  InputStream decoder(InputStream in) throws IOException {
     return switch (this) {
       case IDENTITY -> in;
       case GZIP -> new GZIPInputStream(in, GZIP_BUFFER_BYTES);

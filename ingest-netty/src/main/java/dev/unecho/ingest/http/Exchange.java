@@ -27,17 +27,17 @@ final class Exchange {
   private final HttpProtocol protocol;
   private final HttpRequest head;
   private final EventExecutor loop;
-  private final Runnable whenAnswered;
+  private final Runnable onProgress;
   private final String path;
   private @Nullable Route route;
   private @Nullable Post post;
   private @Nullable FullHttpResponse reply;
 
-  Exchange(HttpProtocol protocol, HttpRequest head, EventExecutor loop, Runnable whenAnswered) {
+  Exchange(HttpProtocol protocol, HttpRequest head, EventExecutor loop, Runnable onProgress) {
     this.protocol = protocol;
     this.head = head;
     this.loop = loop;
-    this.whenAnswered = whenAnswered;
+    this.onProgress = onProgress;
     this.path = new QueryStringDecoder(head.uri()).rawPath();
   }
 
@@ -97,10 +97,20 @@ final class Exchange {
     }
   }
 
+  /** Whether its body waits for room. */
+  boolean isWaiting() {
+    return post != null && post.isWaiting();
+  }
+
+  /** Tells the connection that a wait for room is over. */
+  void readOn() {
+    onProgress.run();
+  }
+
   void answer(FullHttpResponse response) {
     abandon();
     reply = response;
-    whenAnswered.run();
+    onProgress.run();
   }
 
   void refuse(Refusal refusal) {

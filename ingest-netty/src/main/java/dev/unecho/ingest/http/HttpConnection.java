@@ -20,14 +20,14 @@ import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
 import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
-import java.util.Queue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Answers the requests of one connection in order, and stops reading while too many are open or the
- * client does not take its replies. Its event loop owns it.
+ * Answers the requests of one connection in order, and stops reading while too many are open, a
+ * body waits for room, or the client does not take its replies. Its event loop owns it.
  *
  * <p>After an early refusal the rest of the body is read and discarded, for a while. Closing at
  * once would reset the connection, and most clients would never see the reply.
@@ -39,7 +39,7 @@ final class HttpConnection extends SimpleChannelInboundHandler<HttpObject> {
 
   private final HttpProtocol protocol;
   private final PausingDecoder decoder;
-  private final Queue<Exchange> open = new ArrayDeque<>();
+  private final Deque<Exchange> open = new ArrayDeque<>();
   private @Nullable ChannelHandlerContext context;
   private @Nullable Exchange arriving;
   private long lastReplyNanos;
@@ -103,7 +103,7 @@ final class HttpConnection extends SimpleChannelInboundHandler<HttpObject> {
     }
     sendReplies();
     boolean crowded = open.size() >= MOST_OPEN_REQUESTS || !context().channel().isWritable();
-    if (crowded && arriving == null) {
+    if (isWaiting() || (crowded && arriving == null)) {
       decoder.pause(context());
     } else if (decoder.isPaused()) {
       context().executor().execute(this::resume);
@@ -114,8 +114,12 @@ final class HttpConnection extends SimpleChannelInboundHandler<HttpObject> {
     }
   }
 
+  private boolean isWaiting() {
+    return !open.isEmpty() && open.getLast().isWaiting();
+  }
+
   private void resume() {
-    if (decoder.isPaused() && context().channel().isActive()) {
+    if (decoder.isPaused() && !isWaiting() && context().channel().isActive()) {
       decoder.resume(context());
       proceed();
     }

@@ -31,10 +31,19 @@ public record HttpProtocol(Gate gate, Pages pages, @Nullable Posts posts, Consum
   /**
    * Where posted records go.
    *
-   * @param budget bounds the bodies of all requests together
-   * @param replyTimeout how long a request may wait for the sink with no progress
+   * @param shortBodies bounds the short bodies of all requests together
+   * @param longBodies bounds the others, and holds at least {@link #LONG_BODIES_BYTES}
+   * @param replyTimeout how long a request may wait for room, or for the sink with no progress
    */
-  public record Posts(List<Route> routes, Rules rules, Budget budget, Duration replyTimeout) {}
+  public record Posts(
+      List<Route> routes,
+      Rules rules,
+      Budget shortBodies,
+      Budget longBodies,
+      Duration replyTimeout) {
+    /** A body of the greatest size, and the blocks that inflating has in hand. */
+    public static final long LONG_BODIES_BYTES = Body.LIMIT_BYTES + (1 << 20);
+  }
 
   @Override
   public void install(ChannelPipeline handlers) {

@@ -4,6 +4,7 @@ import static io.netty.handler.codec.http.HttpResponseStatus.REQUEST_TIMEOUT;
 import static io.netty.handler.codec.http.HttpResponseStatus.SERVICE_UNAVAILABLE;
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.io.Closeables;
 import dev.unecho.ingest.Feed;
 import dev.unecho.ingest.ServedRule;
 import dev.unecho.ingest.http.HttpProtocol.Posts;
@@ -13,6 +14,8 @@ import dev.unecho.pipeline.Receipt;
 import dev.unecho.pipeline.Stats;
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.http.HttpUtil;
+import java.io.IOException;
+import java.io.InputStream;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -35,12 +38,16 @@ final class Post implements Feed {
   private final ServedRule rule;
   private final Posts posts;
   private final ContentEncoding encoding;
-  private Body body;
+  private final BodyRoom room;
+  private final Body sent;
+  private final Body inflated;
+  private @Nullable InputStream inflating;
   private @Nullable Upload upload;
   private @Nullable Refusal refusal;
   private Stats stats = Stats.NONE;
   private long progressNanos = System.nanoTime();
   private int unsettledBatches;
+  private boolean arrived;
   private boolean queued;
   private boolean closed;
 
@@ -50,33 +57,69 @@ final class Post implements Feed {
     this.rule = rule;
     this.posts = posts;
     this.encoding = ContentEncoding.of(exchange.head());
-    this.body = new Body(posts.budget(), HttpUtil.getContentLength(exchange.head(), 0L));
+    long announcedBytes = HttpUtil.getContentLength(exchange.head(), 0L);
+    long knownBytes = encoding == ContentEncoding.IDENTITY ? announcedBytes : 0;
+    this.room = new BodyRoom(posts, knownBytes, () -> exchange.loop().execute(this::endWait));
+    this.sent = new Body(room, announcedBytes);
+    this.inflated = new Body(room, 0);
     if (rule.pipeline().isSinkFailing()) {
       throw sinkDown();
     }
   }
 
   void receive(ByteBuf bytes, boolean last) throws Refusal {
-    body.append(bytes);
-    if (last) {
-      inflate();
-      upload = route.open(rule, exchange.path(), exchange.mediaType(), body);
+    sent.append(bytes);
+    arrived = last;
+    advance();
+  }
+
+  /** Whether it waits for room, so that its connection must read no further. */
+  boolean isWaiting() {
+    return room.isWaiting();
+  }
+
+  private void endWait() {
+    if (closed) {
+      return;
+    }
+    room.endWait();
+    try {
+      advance();
+      exchange.readOn();
+    } catch (Refusal e) {
+      exchange.refuse(e);
+    }
+  }
+
+  private void advance() throws Refusal {
+    boolean plain = encoding == ContentEncoding.IDENTITY || sent.size() == 0;
+    if (arrived && !room.isWaiting() && (plain || inflate())) {
+      room.trim();
+      upload = route.open(rule, exchange.path(), exchange.mediaType(), plain ? sent : inflated);
       progressNanos = System.nanoTime();
       queued = true;
       rule.submit(exchange.loop(), this);
     }
   }
 
-  private void inflate() throws Refusal {
-    if (encoding != ContentEncoding.IDENTITY && body.size() > 0) {
-      Body compressed = body;
-      body = new Body(posts.budget(), 0);
-      try {
-        encoding.inflate(compressed, body);
-      } finally {
-        compressed.release();
+  /** Inflates all of a body before any is judged, so that a damaged one is refused whole. */
+  private boolean inflate() throws Refusal {
+    try {
+      inflating = inflating == null ? encoding.decoder(sent.stream()) : inflating;
+      if (!inflated.append(inflating)) {
+        return false;
       }
+    } catch (IOException e) {
+      throw encoding.damaged(e);
     }
+    discardSent();
+    return true;
+  }
+
+  private void discardSent() {
+    Closeables.closeQuietly(inflating);
+    inflating = null;
+    sent.discard();
   }
 
   @Override
@@ -121,7 +164,11 @@ final class Post implements Feed {
 
   void checkProgress(long nowNanos) {
     long waitedNanos = nowNanos - progressNanos;
-    if (upload == null) {
+    if (room.isWaiting()) {
+      if (room.waitedNanos(nowNanos) > posts.replyTimeout().toNanos()) {
+        exchange.refuse(BodyRoom.full());
+      }
+    } else if (upload == null) {
       if (waitedNanos > ARRIVAL_NANOS) {
         exchange.refuse(
             new Refusal(REQUEST_TIMEOUT, "the body took over a minute; send smaller batches"));
@@ -139,7 +186,9 @@ final class Post implements Feed {
       rule.withdraw(exchange.loop(), this);
     }
     upload = null;
-    body.release();
+    discardSent();
+    inflated.discard();
+    room.release();
   }
 
   private static Refusal sinkDown() {

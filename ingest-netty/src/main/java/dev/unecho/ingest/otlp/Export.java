@@ -4,14 +4,15 @@ import static io.netty.handler.codec.http.HttpResponseStatus.REQUEST_ENTITY_TOO_
 
 import com.google.common.io.ByteSource;
 import com.google.common.io.ByteStreams;
-import dev.unecho.ingest.http.Body;
 import dev.unecho.ingest.http.Refusal;
 import dev.unecho.ingest.otlp.OtlpEnvelope.Header;
 import dev.unecho.records.Limits;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import org.agrona.collections.IntArrayList;
 
 /**
@@ -20,14 +21,20 @@ import org.agrona.collections.IntArrayList;
  * too large is thus refused whole. One event loop owns it.
  */
 final class Export {
-  private static final int FIRST_RECORD_BYTES = 1024;
+  /** The buffers that a record of this size has filled are not kept for the next. */
+  static final int HUGE_BYTES = 1 << 20;
+
+  /** After a record, so that JSON can be read in place. */
+  private static final int SPARE_BYTES = 1024;
+
   private static final int MOST_RECORDS = 1_000_000;
   private static final int MOST_SCOPES = 100_000;
-  private static final int HUGE_BYTES = 1 << 20;
-  private static final int HUGE_COPIES = 3;
 
-  /** Just enough for a request with one record of the greatest size. */
-  private static final int MOST_BYTES_WITH_COPIES = 66 << 20;
+  /** Resources and scopes are copied, and so lie in memory beside the body. */
+  private static final int MOST_HEADERS_BYTES = 16 << 20;
+
+  /** A line is made whole in memory. This holds the longest record in Base64. */
+  private static final int MOST_LINE_BYTES = 24 << 20;
 
   /** A small request could otherwise ask for terabytes of lines, each with its large resource. */
   private static final long MOST_EXPANDED_BYTES = 1L << 30;
@@ -41,11 +48,11 @@ final class Export {
   private final IntArrayList offsets = new IntArrayList();
   private final IntArrayList lengths = new IntArrayList();
   private final List<Scope> openScopes = new ArrayList<>();
-  private final List<Group> groups = new ArrayList<>();
+  private final Queue<Group> groups = new ArrayDeque<>();
   private int scoped;
   private int grouped;
+  private long headersBytes;
   private long expandedBytes;
-  private long longestLineBytes;
 
   private Export(Kind kind) {
     this.kind = kind;
@@ -86,19 +93,20 @@ final class Export {
     if (scoped < size()) {
       require(groups.size() + openScopes.size() < MOST_SCOPES, "it has over 100,000 scopes");
       scoped = size();
-      openScopes.add(new Scope(new Header(header), scoped));
+      openScopes.add(new Scope(admit(header), scoped));
     }
   }
 
   /** Gives a resource to the scopes that have none yet. */
   void endResource(byte[] header) throws Refusal {
-    var resource = new Header(header);
+    Header resource = admit(header);
     for (Scope scope : openScopes) {
       var envelope = new OtlpEnvelope(kind, resource, scope.header());
       groups.add(new Group(envelope, scope.end()));
       for (; grouped < scope.end(); grouped++) {
         int bytes = envelope.headerBytes() + lengths.getInt(grouped);
-        admitLine(bytes);
+        require(
+            bytes <= Limits.RECORD_BYTES, "a record with its resource and scope is over 16 MiB");
         expandedBytes += bytes;
       }
     }
@@ -108,23 +116,17 @@ final class Export {
     openScopes.clear();
   }
 
-  /** Notes the size of a record with its resource and scope, as it came or as JSON. */
-  void admitLine(long bytes) throws Refusal {
+  private Header admit(byte[] header) throws Refusal {
+    headersBytes += header.length;
     require(
-        bytes <= Limits.RECORD_BYTES,
-        "a record with its resource and scope is over 16 MiB, as it came or as JSON");
-    longestLineBytes = Math.max(longestLineBytes, bytes);
+        headersBytes <= MOST_HEADERS_BYTES, "its resources and scopes are over 16 MiB together");
+    return new Header(header);
   }
 
-  /** Pays for the copies that are made of a huge record, which need a part of the body's room. */
-  void reserveCopies(Body body) throws Refusal {
-    if (longestLineBytes > HUGE_BYTES) {
-      long copyBytes = HUGE_COPIES * longestLineBytes;
-      require(
-          body.size() + copyBytes <= MOST_BYTES_WITH_COPIES,
-          "with three times its longest record it is over 66 MiB; send smaller batches");
-      body.reserve(copyBytes);
-    }
+  /** Checks the size that a record with its resource and scope may have as JSON. */
+  static void admitLine(long bytes) throws Refusal {
+    require(
+        bytes <= MOST_LINE_BYTES, "a record with its resource and scope is over 24 MiB as JSON");
   }
 
   private static void require(boolean withinLimit, String excess) throws Refusal {
@@ -136,10 +138,9 @@ final class Export {
   /** Copies one record after another out of the body, which lies in many blocks. */
   final class Cursor {
     private final InputStream in;
-    private byte[] bytes = new byte[FIRST_RECORD_BYTES];
+    private byte[] bytes = new byte[0];
     private int position;
     private int record = -1;
-    private int group;
 
     private Cursor(InputStream in) {
       this.in = in;
@@ -154,9 +155,9 @@ final class Export {
         return false;
       }
       record++;
-      group += record == groups.get(group).end() ? 1 : 0;
-      if (length() > bytes.length) {
-        bytes = new byte[length() + length() / 8];
+
+      if (length() > bytes.length - SPARE_BYTES) {
+        bytes = new byte[length() + 2 * SPARE_BYTES];
       }
       in.skipNBytes(offsets.getInt(record) - position);
       ByteStreams.readFully(in, bytes, 0, length());
@@ -169,8 +170,17 @@ final class Export {
       return record + 1;
     }
 
+    /** Frees the resources and scopes of earlier records, which no cursor can ask for again. */
     OtlpEnvelope envelope() {
-      return groups.get(group).envelope();
+      while (groups.element().end() <= record) {
+        groups.remove();
+      }
+      return groups.element().envelope();
+    }
+
+    /** Lets go of the array, so that a huge one is not held while its batch waits. */
+    void shrink() {
+      bytes = new byte[0];
     }
 
     /** An array that starts with the record. */

@@ -1,10 +1,12 @@
 package dev.unecho.ingest.otlp;
 
-import dev.unecho.records.Limits;
 import java.io.ByteArrayOutputStream;
 
 /** Gathers the fields of a resource or a scope, and stops as soon as they are too large. */
 final class HeaderBuffer extends ByteArrayOutputStream {
+  /** Reading and writing one takes many times its size. */
+  static final int MOST_BYTES = 2 << 20;
+
   @Override
   public synchronized void write(byte[] bytes, int offset, int length) {
     requireRoom(length);
@@ -12,8 +14,8 @@ final class HeaderBuffer extends ByteArrayOutputStream {
   }
 
   void requireRoom(int bytes) {
-    if (bytes > Limits.RECORD_BYTES - size()) {
-      throw new MalformedException("a resource or a scope is over 16 MiB");
+    if (bytes > MOST_BYTES - size()) {
+      throw new MalformedException("a resource or a scope is over 2 MiB");
     }
   }
 }

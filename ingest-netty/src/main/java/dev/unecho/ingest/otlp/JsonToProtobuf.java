@@ -2,139 +2,184 @@ package dev.unecho.ingest.otlp;
 
 import static com.google.protobuf.WireFormat.WIRETYPE_LENGTH_DELIMITED;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.JsonTokenId;
 import com.google.protobuf.Descriptors.EnumValueDescriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import dev.unecho.ingest.otlp.Schema.Field;
 import dev.unecho.records.ByteBuilder;
-import java.io.IOException;
+import dev.unecho.records.JsonTokens;
+import dev.unecho.records.JsonTokens.Token;
+import java.nio.ByteBuffer;
+import java.util.Base64;
 import java.util.HexFormat;
 
 /**
- * Turns OTLP's JSON into protobuf, to make keys from. An unknown member becomes an unknown field,
- * so that records which differ only there stay different. One thread owns it.
+ * Turns a valid JSON object of OTLP into protobuf, to make keys from. An unknown member becomes an
+ * unknown field, so that records which differ only there stay different. One thread owns it.
  */
 final class JsonToProtobuf implements Encoding.Reader {
   private static final int GREATEST_FIELD_NUMBER = (1 << 29) - 1;
   private static final int UNKNOWN_TAG =
       WireReader.tag(GREATEST_FIELD_NUMBER, WIRETYPE_LENGTH_DELIMITED);
 
+  private static final int BASE64_PIECE_BYTES = 4 << 10;
+
+  private final JsonTokens json = new JsonTokens();
   private final ByteBuilder converted = new ByteBuilder();
   private final WireWriter out = new WireWriter(converted);
-  private final Utf8Writer text = new Utf8Writer(converted);
   private final WireReader result = new WireReader();
 
   @Override
   public WireReader read(byte[] bytes, int offset, int length, Schema schema) {
     converted.clear();
-    try (JsonParser json = Json.FACTORY.createParser(bytes, offset, length)) {
-      json.nextToken();
-      writeMembers(json, schema);
-    } catch (IOException e) {
-      throw Json.malformed(e);
-    }
+    converted.reserve(length);
+    json.open(bytes, offset, length);
+    json.next();
+    writeMembers(schema);
     return result.open(converted.bytes(), 0, converted.length());
   }
 
-  private void writeMembers(JsonParser json, Schema schema) throws IOException {
-    for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
-      Field field = schema.field(name);
+  private void writeMembers(Schema schema) {
+    while (json.next() == Token.NAME) {
+      Field field = schema.field(json);
       if (field == null) {
-        writeUnknown(json);
-      } else if (json.nextToken() != JsonToken.VALUE_NULL) {
-        writeField(json, field);
+        writeUnknown();
+      } else {
+        writeField(json.next(), field);
       }
     }
   }
 
-  private void writeField(JsonParser json, Field field) throws IOException {
-    if (field.repeated()) {
-      require(json.isExpectedStartArrayToken(), field);
-      while (json.nextToken() != JsonToken.END_ARRAY) {
-        writeValue(json, field);
-      }
-    } else {
-      writeValue(json, field);
+  private void writeField(Token first, Field field) {
+    if (first == Token.NULL) {
+      return;
+    }
+    if (!field.repeated()) {
+      writeValue(first, field);
+      return;
+    }
+    require(first == Token.BEGIN_ARRAY, field);
+    for (Token token = json.next(); token != Token.END_ARRAY; token = json.next()) {
+      writeValue(token, field);
     }
   }
 
-  private void writeUnknown(JsonParser json) throws IOException {
+  private void writeUnknown() {
     int mark = out.begin(UNKNOWN_TAG);
-    writeToken(json);
+    writeToken(Token.NAME);
     int depth = 0;
     do {
-      JsonToken token = json.nextToken();
-      depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
-      writeToken(json);
+      Token token = json.next();
+      depth += token == Token.BEGIN_OBJECT || token == Token.BEGIN_ARRAY ? 1 : 0;
+      depth -= token == Token.END_OBJECT || token == Token.END_ARRAY ? 1 : 0;
+      writeToken(token);
     } while (depth > 0);
     out.end(mark);
   }
 
-  private void writeToken(JsonParser json) throws IOException {
-    writeText(json, WireReader.tag(json.currentTokenId(), WIRETYPE_LENGTH_DELIMITED));
+  /** Stored keys depend on these numbers. */
+  private void writeToken(Token token) {
+    int number =
+        switch (token) {
+          case BEGIN_OBJECT -> JsonTokenId.ID_START_OBJECT;
+          case END_OBJECT -> JsonTokenId.ID_END_OBJECT;
+          case BEGIN_ARRAY -> JsonTokenId.ID_START_ARRAY;
+          case END_ARRAY -> JsonTokenId.ID_END_ARRAY;
+          case NAME -> JsonTokenId.ID_FIELD_NAME;
+          case TEXT -> JsonTokenId.ID_STRING;
+          case NUMBER ->
+              json.text().matches("-?\\d+")
+                  ? JsonTokenId.ID_NUMBER_INT
+                  : JsonTokenId.ID_NUMBER_FLOAT;
+          case TRUE -> JsonTokenId.ID_TRUE;
+          case FALSE -> JsonTokenId.ID_FALSE;
+          case NULL -> JsonTokenId.ID_NULL;
+        };
+    writeText(WireReader.tag(number, WIRETYPE_LENGTH_DELIMITED));
   }
 
-  private void writeValue(JsonParser json, Field field) throws IOException {
-    JsonToken token = json.currentToken();
+  private void writeValue(Token token, Field field) {
     switch (field.type()) {
       case MESSAGE -> {
-        require(token == JsonToken.START_OBJECT, field);
+        require(token == Token.BEGIN_OBJECT, field);
         int mark = out.begin(field.tag());
-        writeMembers(json, field.message());
+        writeMembers(field.message());
         out.end(mark);
       }
       case STRING -> {
-        require(token == JsonToken.VALUE_STRING, field);
-        writeText(json, field.tag());
+        require(token == Token.TEXT, field);
+        writeText(field.tag());
       }
       case BOOL -> {
-        require(token.isBoolean(), field);
-        out.number(field.tag(), token == JsonToken.VALUE_TRUE ? 1 : 0);
+        require(token == Token.TRUE || token == Token.FALSE, field);
+        out.number(field.tag(), token == Token.TRUE ? 1 : 0);
       }
       default -> {
-        require(token == JsonToken.VALUE_STRING || token.isNumeric(), field);
-        writeSpelled(json, field);
+        require(token == Token.TEXT || token == Token.NUMBER, field);
+        writeSpelled(field);
       }
     }
   }
 
-  private void writeText(JsonParser json, int tag) throws IOException {
+  private void writeText(int tag) {
     int mark = out.begin(tag);
-    json.getText(text);
-    text.flush();
+    json.appendTo(converted);
     out.end(mark);
   }
 
   /** Bytes are always text, and any number may be. */
-  private void writeSpelled(JsonParser json, Field field) throws IOException {
+  private void writeSpelled(Field field) {
     try {
       if (field.type() == FieldDescriptor.Type.BYTES) {
-        byte[] value =
-            field.hex() ? HexFormat.of().parseHex(json.getText()) : json.getBinaryValue();
-        out.bytes(field.tag(), value, 0, value.length);
+        writeBytes(field);
       } else {
-        out.number(field.tag(), number(json, field));
+        out.number(field.tag(), number(json.text(), field));
       }
     } catch (IllegalArgumentException e) {
       throw unfit(field);
     }
   }
 
-  private static long number(JsonParser json, Field field) throws IOException {
+  /** The bytes take the place of their spelling, which is longer. */
+  private void writeBytes(Field field) {
+    int mark = out.begin(field.tag());
+    json.appendTo(converted);
+    byte[] bytes = converted.bytes();
+    int length = converted.length() - mark;
+    if (field.hex()) {
+      require(length % 2 == 0, field);
+      for (int i = 0; i < length / 2; i++) {
+        int high = HexFormat.fromHexDigit(bytes[mark + 2 * i]);
+        bytes[mark + i] = (byte) (high << 4 | HexFormat.fromHexDigit(bytes[mark + 2 * i + 1]));
+      }
+      converted.truncate(mark + length / 2);
+    } else {
+      converted.truncate(mark);
+      for (int done = 0; done < length; done += BASE64_PIECE_BYTES) {
+        var piece =
+            ByteBuffer.wrap(bytes, mark + done, Math.min(BASE64_PIECE_BYTES, length - done));
+        converted.append(Base64.getDecoder().decode(piece));
+      }
+    }
+    out.end(mark);
+  }
+
+  private static long number(String text, Field field) {
     return switch (field.type()) {
-      case DOUBLE -> Double.doubleToLongBits(Double.parseDouble(json.getText()));
-      case UINT64, FIXED64 -> Long.parseUnsignedLong(json.getText());
-      case UINT32, FIXED32 -> Integer.toUnsignedLong(Integer.parseUnsignedInt(json.getText()));
-      case INT64 -> Long.parseLong(json.getText());
-      case ENUM -> json.currentToken().isNumeric() ? json.getIntValue() : named(json, field);
-      default -> Integer.parseInt(json.getText());
+      case DOUBLE -> Double.doubleToLongBits(Double.parseDouble(text));
+      case UINT64, FIXED64 -> Long.parseUnsignedLong(text);
+      case UINT32, FIXED32 -> Integer.toUnsignedLong(Integer.parseUnsignedInt(text));
+      case INT64 -> Long.parseLong(text);
+      case ENUM -> named(text, field);
+      default -> Integer.parseInt(text);
     };
   }
 
-  private static int named(JsonParser json, Field field) throws IOException {
-    EnumValueDescriptor value = field.descriptor().getEnumType().findValueByName(json.getText());
-    return value == null ? Integer.parseInt(json.getText()) : value.getNumber();
+  private static int named(String text, Field field) {
+    boolean isNumber = !text.isEmpty() && text.charAt(0) <= '9';
+    EnumValueDescriptor value =
+        isNumber ? null : field.descriptor().getEnumType().findValueByName(text);
+    return value == null ? Integer.parseInt(text) : value.getNumber();
   }
 
   private static void require(boolean fits, Field field) {

@@ -70,8 +70,7 @@ final class KeyWalk {
   private void writeMember(WireReader message, Field field) {
     if (!isLeftOut(message)) {
       count();
-      byte[] name = field.name().asUnquotedUTF8();
-      key.name(name, 0, name.length);
+      key.name(field.spelling(), 0, field.spelling().length);
       int mark = message.fieldEnd();
       writeField(message, field);
       message.seek(mark);
@@ -107,7 +106,8 @@ final class KeyWalk {
   private void writeEntry(WireReader entry) {
     int nameOffset = 0;
     int nameLength = 0;
-    int valueStart = -1;
+    int valueOffset = -1;
+    int valueLength = 0;
     boolean plain = true;
     while (entry.next()) {
       if (entry.tag() == Values.KEY.tag()) {
@@ -115,8 +115,9 @@ final class KeyWalk {
         nameLength = entry.length();
       } else if (entry.tag() == Values.VALUE.tag() && isLeftOut(entry)) {
         return;
-      } else if (entry.tag() == Values.VALUE.tag() && valueStart < 0) {
-        valueStart = entry.fieldStart();
+      } else if (entry.tag() == Values.VALUE.tag() && valueOffset < 0) {
+        valueOffset = entry.offset();
+        valueLength = entry.length();
       } else {
         plain = false;
       }
@@ -125,12 +126,10 @@ final class KeyWalk {
     key.name(entry.bytes(), nameOffset, nameLength);
     if (!plain) {
       writeObject(entry.rewind(), Values.KEY_VALUE);
-    } else if (valueStart < 0) {
+    } else if (valueOffset < 0) {
       key.nullValue();
     } else {
-      entry.seek(valueStart);
-      entry.next();
-      writeAny(entry.enter());
+      writeAny(entry.enter(valueOffset, valueLength));
     }
   }
 
@@ -140,7 +139,9 @@ final class KeyWalk {
       return;
     }
     Field field = Values.ANY.field(any.tag());
-    if (field == null || !any.isAtEnd()) {
+    if (any.tag() == Values.STRING.tag() && any.isAtEnd() && any.length() <= LONGEST_VALUE_BYTES) {
+      key.text(any.bytes(), any.offset(), any.length());
+    } else if (field == null || !any.isAtEnd()) {
       writeObject(any.rewind(), Values.ANY);
     } else if (field.schema() == null) {
       writeValue(any, field);
@@ -150,7 +151,7 @@ final class KeyWalk {
   }
 
   private void writeCollection(WireReader collection, Schema schema) {
-    Field list = schema.require("values");
+    Field list = schema == Values.MAP.schema() ? Values.ENTRIES : Values.ELEMENTS;
     boolean plain = true;
     while (collection.next()) {
       plain &= collection.tag() == list.tag();
@@ -199,7 +200,7 @@ final class KeyWalk {
       return;
     }
     hex.clear();
-    value.copyAsHex(hex);
+    hex.appendHex(value.bytes(), value.offset(), value.length());
     key.text(hex.bytes(), 0, hex.length());
   }
 

@@ -1,11 +1,15 @@
 package dev.unecho.ingest.otlp;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.unecho.ingest.otlp.Encoding.RequestWriter;
 import dev.unecho.pipeline.Parcel;
 import dev.unecho.records.ByteBuilder;
+import dev.unecho.records.JsonTokens;
 import java.net.URI;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,15 +45,20 @@ public final class OtlpRequest {
   }
 
   /** The records in order. Neighbours with the same resource, or scope, share one copy of it. */
-  public byte[] body() {
+  public ByteBuilder body() {
     var body = new ByteBuilder();
+    // To grow step by step would take twice the memory.
+    body.reserve(
+        IntStream.range(0, parcel.size())
+            .map(i -> parcel.length(i) + envelope(i).sharedBytes())
+            .sum());
     RequestWriter request = kind.encoding().newRequest(body);
     int record = 0;
     while (record < parcel.size()) {
       record = writeResource(request, record);
     }
     request.close();
-    return body.toArray();
+    return body;
   }
 
   private int writeResource(RequestWriter request, int first) {
@@ -85,7 +94,8 @@ public final class OtlpRequest {
   /** Whether the body of a successful reply says that records were rejected all the same. */
   public boolean isRejectedBy(byte[] reply) {
     // A reply should be spelled like its request, but a proxy may have written it.
-    Encoding encoding = reply.length > 0 && reply[0] == '{' ? JsonEncoding.JSON : kind.encoding();
+    boolean isJson = JsonTokens.isValid(reply) && new String(reply, UTF_8).strip().startsWith("{");
+    Encoding encoding = isJson ? JsonEncoding.JSON : ProtobufEncoding.PROTOBUF;
     FieldPath rejected = kind.telemetry().rejected();
     try {
       return rejected.find(encoding.newReader().read(reply, 0, reply.length, rejected.root()))

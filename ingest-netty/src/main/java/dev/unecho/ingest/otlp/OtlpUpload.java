@@ -54,9 +54,7 @@ final class OtlpUpload implements Route.Upload {
 
   private Export index() throws IOException, Refusal {
     try {
-      Export export = Export.of(kind, body.preview());
-      export.reserveCopies(body);
-      return export;
+      return Export.of(kind, body.preview());
     } catch (MalformedException e) {
       throw new Refusal(
           BAD_REQUEST,
@@ -67,10 +65,11 @@ final class OtlpUpload implements Route.Upload {
 
   private final class Reading {
     private final Export.Cursor record;
-    private final RecordKeys keys = newKeys.get();
-    private final Encoding.Reader reader = kind.encoding().newReader();
+
     private final Schema schema = kind.telemetry().records().message();
     private final boolean eventTime = rule.pipeline().rule().eventTime();
+    private RecordKeys keys = newKeys.get();
+    private Encoding.Reader reader = kind.encoding().newReader();
     private boolean warnedUnkeyed;
     private boolean warnedUnreadable;
 
@@ -84,6 +83,11 @@ final class OtlpUpload implements Route.Upload {
         batch.envelope(record.envelope());
         keys.enter(record.envelope());
         add(batch, record.bytes(), record.length(), nowMicros);
+      }
+      if (record.bytes().length > Export.HUGE_BYTES) {
+        record.shrink();
+        keys = newKeys.get();
+        reader = kind.encoding().newReader();
       }
       return record.hasNext();
     }

@@ -39,7 +39,12 @@ enum ProtobufEncoding implements Encoding {
 
   @Override
   public void writeJson(byte[] bytes, int offset, int length, Schema schema, ByteBuilder out) {
-    ProtobufToJson.write(new WireReader().open(bytes, offset, length), schema, out);
+    WireReader message = new WireReader().open(bytes, offset, length);
+    if (length > Export.HUGE_BYTES) {
+      // To grow step by step would take twice the memory.
+      out.reserve(Math.toIntExact(ProtobufToJson.mostBytes(message, schema)));
+    }
+    ProtobufToJson.write(message.rewind(), schema, out);
   }
 
   @Override

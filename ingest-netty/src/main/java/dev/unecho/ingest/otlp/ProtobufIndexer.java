@@ -38,7 +38,7 @@ final class ProtobufIndexer {
     }
     for (Export.Cursor record = export.records(body.openStream()); record.next(); ) {
       long bytes = check(record.bytes(), record.length(), telemetry.records().message());
-      export.admitLine(2 * longestHeaderBytes + bytes);
+      Export.admitLine(2 * longestHeaderBytes + bytes);
     }
   }
 

@@ -7,8 +7,9 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.google.common.base.Utf8;
 import dev.unecho.ingest.otlp.Schema.Field;
 import dev.unecho.records.ByteBuilder;
-import java.util.Arrays;
+import java.nio.ByteBuffer;
 import java.util.Base64;
+import java.util.stream.IntStream;
 
 /**
  * Spells protobuf in OTLP's JSON, which is protobuf's own but for ids in hex and enums as numbers.
@@ -25,8 +26,16 @@ final class ProtobufToJson {
   /** The longest number in quotes, and more than any other value needs around it. */
   private static final int VALUE_BYTES = 28;
 
-  private static final int ESCAPE_BYTES = 6;
   private static final int REPLACEMENT_BYTES = 3;
+
+  /** A multiple of three, so that no piece but the last is padded. */
+  private static final int BASE64_PIECE_BYTES = 3 << 10;
+
+  /** How JSON spells each ASCII character inside a string. */
+  private static final byte[][] ESCAPED =
+      IntStream.rangeClosed(0, Byte.MAX_VALUE)
+          .mapToObj(ascii -> JsonStringEncoder.getInstance().quoteAsUTF8(Character.toString(ascii)))
+          .toArray(byte[][]::new);
 
   private ProtobufToJson() {}
 
@@ -57,11 +66,7 @@ final class ProtobufToJson {
     int beyondAscii = Utf8.isWellFormed(text, offset, length) ? 1 : REPLACEMENT_BYTES;
     long bytes = 0;
     for (int i = offset; i < offset + length; i++) {
-      bytes +=
-          switch (text[i]) {
-            case '"', '\\', '\n', '\r', '\t' -> 2;
-            default -> text[i] < 0 ? beyondAscii : text[i] < ' ' ? ESCAPE_BYTES : 1;
-          };
+      bytes += text[i] < 0 ? beyondAscii : ESCAPED[text[i]].length;
     }
     return bytes;
   }
@@ -112,7 +117,7 @@ final class ProtobufToJson {
       }
     }
     json.append(UNKNOWN_FIELDS);
-    writeQuoted(Base64.getEncoder().encode(unknown.toArray()), json);
+    writeBase64(unknown.bytes(), 0, unknown.length(), json);
   }
 
   private static void close(ByteBuilder json, char bracket) {
@@ -142,7 +147,7 @@ final class ProtobufToJson {
     if (Double.isFinite(number)) {
       json.append(spelled);
     } else {
-      writeQuoted(spelled, json);
+      writeText(spelled, 0, spelled.length, json);
     }
   }
 
@@ -158,17 +163,37 @@ final class ProtobufToJson {
 
   /** Some senders put any bytes in a string. Those that are not UTF-8 become U+FFFD. */
   private static void writeText(byte[] bytes, int offset, int length, ByteBuilder json) {
-    int plain = 0;
-    while (plain < length && isPlain(bytes[offset + plain])) {
-      plain++;
+    json.append('"');
+    int end = offset + length;
+    for (int at = offset; at < end; ) {
+      int start = at;
+      while (at < end && isPlain(bytes[at])) {
+        at++;
+      }
+      json.append(bytes, start, at - start);
+      if (at < end) {
+        at = writeUnusual(bytes, at, end, json);
+      }
     }
     json.append('"');
-    json.append(bytes, offset, plain);
-    if (plain < length) {
-      String rest = new String(bytes, offset + plain, length - plain, UTF_8);
-      json.append(JsonStringEncoder.getInstance().quoteAsUTF8(rest));
+  }
+
+  /** Writes one escape, or a run of bytes beyond ASCII, and returns the place after it. */
+  private static int writeUnusual(byte[] bytes, int start, int end, ByteBuilder json) {
+    if (bytes[start] >= 0) {
+      json.append(ESCAPED[bytes[start]]);
+      return start + 1;
     }
-    json.append('"');
+    int at = start;
+    while (at < end && bytes[at] < 0) {
+      at++;
+    }
+    if (Utf8.isWellFormed(bytes, start, at - start)) {
+      json.append(bytes, start, at - start);
+    } else {
+      json.append(UTF_8.encode(UTF_8.decode(ByteBuffer.wrap(bytes, start, at - start))));
+    }
+    return at;
   }
 
   private static boolean isPlain(byte character) {
@@ -178,17 +203,19 @@ final class ProtobufToJson {
   private static void writeBytes(WireReader value, Field field, ByteBuilder json) {
     if (field.hex()) {
       json.append('"');
-      value.copyAsHex(json);
+      json.appendHex(value.bytes(), value.offset(), value.length());
       json.append('"');
     } else {
-      byte[] bytes = Arrays.copyOfRange(value.bytes(), value.offset(), value.fieldEnd());
-      writeQuoted(Base64.getEncoder().encode(bytes), json);
+      writeBase64(value.bytes(), value.offset(), value.length(), json);
     }
   }
 
-  private static void writeQuoted(byte[] plain, ByteBuilder json) {
+  private static void writeBase64(byte[] bytes, int offset, int length, ByteBuilder json) {
     json.append('"');
-    json.append(plain);
+    for (int done = 0; done < length; done += BASE64_PIECE_BYTES) {
+      int count = Math.min(BASE64_PIECE_BYTES, length - done);
+      json.append(Base64.getEncoder().encode(ByteBuffer.wrap(bytes, offset + done, count)));
+    }
     json.append('"');
   }
 }

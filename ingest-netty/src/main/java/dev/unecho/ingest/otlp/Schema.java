@@ -2,10 +2,11 @@ package dev.unecho.ingest.otlp;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import com.fasterxml.jackson.core.io.SerializedString;
 import com.google.protobuf.Descriptors.Descriptor;
 import com.google.protobuf.Descriptors.FieldDescriptor;
 import com.google.protobuf.WireFormat;
+import dev.unecho.records.JsonTokens;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -24,6 +25,7 @@ final class Schema {
    * One field.
    *
    * @param tag its number and wire type, as they precede its value
+   * @param spelling its name in UTF-8
    * @param lead what precedes its value in JSON
    * @param hex whether JSON spells its bytes in hex, and not in Base64
    * @param inOneOf whether it is one of several choices, so that even a zero says something
@@ -33,7 +35,8 @@ final class Schema {
       FieldDescriptor descriptor,
       FieldDescriptor.Type type,
       int tag,
-      SerializedString name,
+      String name,
+      byte[] spelling,
       byte[] lead,
       boolean repeated,
       boolean hex,
@@ -52,6 +55,8 @@ final class Schema {
 
   private final @Nullable Field[] byNumber = new Field[Long.SIZE];
   private final Map<String, Field> byName = new HashMap<>();
+
+  private Field[] fields = {};
 
   private Schema() {}
 
@@ -75,12 +80,15 @@ final class Schema {
             descriptor,
             descriptor.getType(),
             WireReader.tag(descriptor.getNumber(), descriptor.getLiteType().getWireType()),
-            new SerializedString(descriptor.getJsonName()),
+            descriptor.getJsonName(),
+            descriptor.getJsonName().getBytes(US_ASCII),
             lead(descriptor.getJsonName()),
             descriptor.isRepeated(),
             HEX_FIELDS.contains(descriptor.getJsonName()),
             descriptor.getRealContainingOneof() != null,
             message);
+    fields = Arrays.copyOf(fields, fields.length + 1);
+    fields[fields.length - 1] = field;
     byNumber[descriptor.getNumber()] = field;
     byName.put(descriptor.getJsonName(), field);
     byName.put(descriptor.getName(), field);
@@ -100,6 +108,16 @@ final class Schema {
   /** The field with this name, in camel case or snake case. */
   @Nullable Field field(String name) {
     return byName.get(name);
+  }
+
+  /** The same, for the name that the tokens stand on. The usual spelling allocates nothing. */
+  @Nullable Field field(JsonTokens name) {
+    for (Field field : fields) {
+      if (name.isSpelled(field.spelling())) {
+        return field;
+      }
+    }
+    return field(name.text());
   }
 
   Field require(String name) {

@@ -16,5 +16,7 @@ final class Values {
   static final Field MAP = ANY.require("kvlistValue");
   static final Field ENTRIES = MAP.message().require("values");
 
+  static final Field ELEMENTS = ANY.require("arrayValue").message().require("values");
+
   private Values() {}
 }

@@ -4,12 +4,14 @@ import static com.google.protobuf.WireFormat.WIRETYPE_FIXED32;
 import static com.google.protobuf.WireFormat.WIRETYPE_FIXED64;
 import static com.google.protobuf.WireFormat.WIRETYPE_LENGTH_DELIMITED;
 import static com.google.protobuf.WireFormat.WIRETYPE_VARINT;
-import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import com.google.protobuf.WireFormat;
 import dev.unecho.ingest.otlp.Schema.Field;
 import dev.unecho.records.ByteBuilder;
 import dev.unecho.records.Limits;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +21,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class WireReader {
   private static final int WIRE_TYPE_BITS = 3;
-  private static final byte[] HEX_DIGITS = "0123456789abcdef".getBytes(US_ASCII);
+  private static final int LEAST_TAG = 1 << WIRE_TYPE_BITS;
+  private static final VarHandle FIXED64 =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle FIXED32 =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
   private static final byte[] NOTHING = {};
 
   private final int depth;
@@ -46,7 +52,10 @@ final class WireReader {
   }
 
   WireReader open(byte[] bytes, int offset, int length) {
-    this.bytes = bytes;
+    // Storing a reference costs the collector's barrier, and it is nearly always the same one.
+    if (this.bytes != bytes) {
+      this.bytes = bytes;
+    }
     this.start = offset;
     this.position = offset;
     this.limit = offset + length;
@@ -55,21 +64,52 @@ final class WireReader {
 
   /** A reader for the current field's message, good until the next call of this method. */
   WireReader enter() {
+    return enter(offset, length());
+  }
+
+  /** The same, for the message of an earlier field. */
+  WireReader enter(int messageOffset, int messageLength) {
     if (inner == null) {
       if (depth == Limits.NESTING) {
         throw new MalformedException("messages are nested more than " + Limits.NESTING + " deep");
       }
       inner = new WireReader(depth + 1);
     }
-    return inner.open(bytes, offset, length());
+    return inner.open(bytes, messageOffset, messageLength);
   }
 
   /** Moves to the next field, if there is one. */
   boolean next() {
-    if (position == limit) {
+    int at = position;
+    if (at == limit) {
       return false;
     }
-    fieldStart = position;
+    fieldStart = at;
+    if (limit - at < 2 || !readShort(at)) {
+      readAny();
+    }
+    return true;
+  }
+
+  /** Reads the usual field, whose tag and length take a byte each, and declines any other. */
+  private boolean readShort(int at) {
+    int first = bytes[at];
+    int length = bytes[at + 1];
+    int end = at + 2 + length;
+    if (WireFormat.getTagWireType(first) != WIRETYPE_LENGTH_DELIMITED
+        || first < LEAST_TAG
+        || length < 0
+        || end > limit) {
+      return false;
+    }
+    tag = first;
+    number = length;
+    offset = at + 2;
+    position = end;
+    return true;
+  }
+
+  private void readAny() {
     tag = (int) varint();
     if (WireFormat.getTagFieldNumber(tag) == 0) {
       throw new MalformedException("a field has the number 0");
@@ -87,7 +127,6 @@ final class WireReader {
       case WIRETYPE_FIXED32 -> number = fixed(Integer.BYTES);
       default -> throw new MalformedException("a field has the wire type " + wireType);
     }
-    return true;
   }
 
   /** Moves to the next field with this tag, if there is one. */
@@ -164,13 +203,6 @@ final class WireReader {
     out.append(bytes, fieldStart, position - fieldStart);
   }
 
-  void copyAsHex(ByteBuilder out) {
-    for (int i = offset; i < position; i++) {
-      out.append(HEX_DIGITS[(bytes[i] >> 4) & 0xF]);
-      out.append(HEX_DIGITS[bytes[i] & 0xF]);
-    }
-  }
-
   int fieldStart() {
     return fieldStart;
   }
@@ -196,11 +228,9 @@ final class WireReader {
 
   private long fixed(int size) {
     skip(size);
-    long value = 0;
-    for (int i = 1; i <= size; i++) {
-      value = value << Byte.SIZE | (bytes[position - i] & 0xFF);
-    }
-    return value;
+    return size == Long.BYTES
+        ? (long) FIXED64.get(bytes, offset)
+        : Integer.toUnsignedLong((int) FIXED32.get(bytes, offset));
   }
 
   private void skip(long size) {

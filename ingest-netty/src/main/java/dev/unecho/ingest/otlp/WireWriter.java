@@ -34,18 +34,21 @@ final class WireWriter {
 
   /** Starts a field whose length is not known yet, and returns the mark for {@link #end}. */
   int begin(int tag) {
-    number(tag, 0);
+    varint(Integer.toUnsignedLong(tag));
+    out.append(0);
     return out.length();
   }
 
   /** Fills in the length, moving the value if that needs more than the one byte left for it. */
   void end(int mark) {
     int length = out.length() - mark;
-    int shift = CodedOutputStream.computeUInt32SizeNoTag(length) - 1;
-    if (shift > 0) {
-      fixed(0, shift * Byte.SIZE);
-      System.arraycopy(out.bytes(), mark, out.bytes(), mark + shift, length);
+    if (length <= Byte.MAX_VALUE) {
+      out.bytes()[mark - 1] = (byte) length;
+      return;
     }
+    int shift = CodedOutputStream.computeUInt32SizeNoTag(length) - 1;
+    fixed(0, shift * Byte.SIZE);
+    System.arraycopy(out.bytes(), mark, out.bytes(), mark + shift, length);
     for (int i = 0; i <= shift; i++) {
       out.bytes()[mark - 1 + i] = (byte) ((length >>> (7 * i)) | (i < shift ? 0x80 : 0));
     }

@@ -1,11 +1,13 @@
 package dev.unecho.ingest.sink;
 
 import com.google.common.base.Throwables;
+import com.google.common.hash.Hashing;
 import com.google.common.primitives.Longs;
 import dev.unecho.ingest.otlp.OtlpRequest;
 import dev.unecho.pipeline.Parcel;
 import dev.unecho.pipeline.Sink;
 import dev.unecho.pipeline.SinkException;
+import dev.unecho.records.ByteBuilder;
 import io.netty.handler.codec.DateFormatter;
 import io.netty.handler.ssl.JdkSslContext;
 import io.netty.handler.ssl.SslContextBuilder;
@@ -20,7 +22,6 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.net.http.HttpTimeoutException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Date;
@@ -40,19 +41,23 @@ import org.jspecify.annotations.Nullable;
 final class HttpSink implements Sink {
   private static final String NDJSON = "application/x-ndjson";
 
-  /** Statuses from 400 to 499 that no record can be blamed for, so that splitting is no use. */
-  private static final Set<Integer> PASSING = Set.of(401, 404, 405, 407, 408, 421, 425, 429);
+  /** What a record can be blamed for. Any other 4xx, such as a 403, is about the sender. */
+  private static final Set<Integer> REFUSALS = Set.of(400, 409, 413, 422);
+
+  private static final int INTERNAL_ERROR = 500;
 
   private final URI url;
   private final Map<String, String> headers;
   private final Duration timeout;
   private final HttpClient client;
+  private final Blame blame;
 
   HttpSink(URI url, Map<String, String> headers, Duration timeout, @Nullable Path authorities)
       throws IOException {
     this.url = url;
     this.headers = Map.copyOf(headers);
     this.timeout = timeout;
+    this.blame = new Blame(timeout);
     HttpClient.Builder builder =
         HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
@@ -66,64 +71,91 @@ final class HttpSink implements Sink {
     }
     this.client = builder.build();
     // The client refuses a malformed or reserved header, which is better heard at the start.
-    request(url, NDJSON, new byte[1]);
+    headed(url, NDJSON);
   }
 
   @Override
   public void send(Parcel parcel) throws IOException {
     OtlpRequest otlp = OtlpRequest.of(parcel);
-    HttpReply reply =
+    var reply = new HttpReply();
+    HttpResponse<Void> response =
         post(
             otlp == null
                 ? request(url, NDJSON, lines(parcel))
-                : request(otlp.target(url), otlp.contentType(), otlp.body()));
+                : request(otlp.target(url), otlp.contentType(), otlp.body()),
+            reply);
+    if (response.statusCode() / 100 != 2) {
+      throw failure(response, reply, parcel);
+    }
+    blame.taken(System.nanoTime());
     if (reply.reportsErrors() || (otlp != null && otlp.isRejectedBy(reply.start()))) {
       throw SinkException.refused("it reported errors: " + reply.excerpt());
     }
   }
 
-  private static byte[] lines(Parcel parcel) throws IOException {
-    var body = ByteBuffer.allocate(IntStream.range(0, parcel.size()).map(parcel::length).sum());
-    parcel.writeLines(body::put);
-    return body.array();
+  private IOException failure(HttpResponse<Void> response, HttpReply reply, Parcel parcel) {
+    int status = response.statusCode();
+    String message = ("it answered " + status + " " + reply.excerpt()).strip();
+    Duration delay = delay(response.headers().firstValue("Retry-After").orElse(""));
+    if (status == INTERNAL_ERROR && delay == null) {
+      return isToBlame(parcel) ? SinkException.refused(message) : new IOException(message);
+    }
+    blame.endedOtherwise();
+    if (REFUSALS.contains(status)) {
+      return SinkException.refused(message);
+    }
+    return delay == null ? new IOException(message) : SinkException.retryAfter(message, delay);
   }
 
-  private HttpRequest request(URI target, String contentType, byte[] body) {
+  /** To blame several records only splits them, in order, which does no harm in an outage. */
+  private boolean isToBlame(Parcel parcel) {
+    if (parcel.size() > 1) {
+      return true;
+    }
+    long hash =
+        Hashing.farmHashFingerprint64()
+            .hashBytes(parcel.bytes(0), parcel.offset(0), parcel.length(0))
+            .asLong();
+    return blame.fallsOn(hash, System.nanoTime());
+  }
+
+  private static ByteBuilder lines(Parcel parcel) throws IOException {
+    var body = new ByteBuilder();
+    body.reserve(IntStream.range(0, parcel.size()).map(parcel::length).sum());
+    parcel.writeLines(body::append);
+    return body;
+  }
+
+  private HttpRequest.Builder headed(URI target, String contentType) {
     var request = HttpRequest.newBuilder(target).header("Content-Type", contentType);
     request.header("User-Agent", "unecho");
     headers.forEach(request::setHeader);
-    // The client would copy an array whole; a stream it copies as the socket takes it.
-    var stream = BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(body));
-    return request.POST(BodyPublishers.fromPublisher(stream, body.length)).build();
+    return request;
   }
 
-  /** The reply, if its status is a success. */
-  private HttpReply post(HttpRequest request) throws IOException {
-    var reply = new HttpReply();
-    HttpResponse<Void> response =
-        await(
-            client.sendAsync(
-                request, BodyHandlers.ofByteArrayConsumer(part -> part.ifPresent(reply::append))));
-    int status = response.statusCode();
-    if (status / 100 == 2) {
-      return reply;
-    }
-    String message = ("it answered " + status + " " + reply.excerpt()).strip();
-    if (status / 100 == 4 && !PASSING.contains(status)) {
-      throw SinkException.refused(message);
-    }
-    Duration delay = delay(response.headers().firstValue("Retry-After").orElse(""));
-    throw delay == null ? new IOException(message) : SinkException.retryAfter(message, delay);
+  private HttpRequest request(URI target, String contentType, ByteBuilder body) {
+    // The client would copy an array whole; a stream it copies as the socket takes it.
+    var stream =
+        BodyPublishers.ofInputStream(
+            () -> new ByteArrayInputStream(body.bytes(), 0, body.length()));
+    return headed(target, contentType)
+        .POST(BodyPublishers.fromPublisher(stream, body.length()))
+        .build();
   }
 
   /** The client's own timeout ends at the reply's head, and a body can stall too. */
-  private <T> T await(Future<T> exchange) throws IOException {
+  private HttpResponse<Void> post(HttpRequest request, HttpReply reply) throws IOException {
+    Future<HttpResponse<Void>> exchange =
+        client.sendAsync(
+            request, BodyHandlers.ofByteArrayConsumer(part -> part.ifPresent(reply::append)));
     try {
       return exchange.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
     } catch (ExecutionException e) {
+      blame.endedOtherwise();
       String reason = Throwables.getRootCause(e).getMessage();
       throw new IOException(reason == null ? "it cannot be reached" : reason, e);
     } catch (TimeoutException e) {
+      blame.endedOtherwise();
       throw new HttpTimeoutException("no answer in " + timeout.toMillis() + " ms");
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -36,7 +36,7 @@ final class LineConnection extends ChannelInboundHandlerAdapter implements Feed 
   private final LineProtocol protocol;
   private final ServedRule rule;
   private final Channel channel;
-  private final TailRoom room;
+  private final Tails.Room room;
   private final Queue<ByteBuf> unframed = new ArrayDeque<>();
   private Framer framer;
   private int unsettledBatches;
@@ -54,7 +54,7 @@ final class LineConnection extends ChannelInboundHandlerAdapter implements Feed 
     this.protocol = protocol;
     this.rule = protocol.rule();
     this.channel = channel;
-    this.room = new TailRoom(protocol.shortLines(), protocol.longLines());
+    this.room = protocol.tails().newRoom();
     this.framer = Framer.lines(rule.format());
   }
 

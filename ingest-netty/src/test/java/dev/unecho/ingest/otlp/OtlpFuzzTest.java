@@ -3,17 +3,23 @@ package dev.unecho.ingest.otlp;
 import static dev.unecho.ingest.otlp.Samples.attribute;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.google.common.base.Utf8;
 import com.google.common.io.ByteSource;
 import com.google.protobuf.InvalidProtocolBufferException;
 import dev.unecho.ingest.http.Refusal;
 import dev.unecho.records.ByteBuilder;
 import dev.unecho.records.Fields;
 import dev.unecho.records.Fuzzer;
+import dev.unecho.records.JsonTokens;
 import dev.unecho.records.KeyWriter;
 import io.opentelemetry.proto.logs.v1.LogsData;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -59,6 +65,9 @@ public class OtlpFuzzTest {
       compareWithLibrary(export, body);
     }
     for (Export.Cursor record = export.records(new ByteArrayInputStream(body)); record.next(); ) {
+      if (encoding == JsonEncoding.JSON) {
+        compareTokens(Arrays.copyOf(record.bytes(), record.length()));
+      }
       checkLine(record);
       makeKeys(record, encoding);
     }
@@ -75,6 +84,20 @@ public class OtlpFuzzTest {
     } catch (InvalidProtocolBufferException e) {
       // The library is stricter about text and nesting.
       require(e.getMessage().matches(".*(UTF-8|nesting).*"), "the library refuses it: " + e);
+    }
+  }
+
+  private static void compareTokens(byte[] record) throws IOException {
+    var tokens = new JsonTokens();
+    tokens.open(record, 0, record.length);
+    try (JsonParser library = new JsonFactory().createParser(record)) {
+      while (Utf8.isWellFormed(record) && library.nextToken() != null) {
+        boolean isName = tokens.next() == JsonTokens.Token.NAME;
+        String text = library.getText();
+        boolean hasLoneSurrogate = !UTF_8.newEncoder().canEncode(text);
+        require(isName == library.hasToken(JsonToken.FIELD_NAME), "a name or not: " + text);
+        require(hasLoneSurrogate || text.equals(tokens.text()), "the library reads " + text);
+      }
     }
   }
 

@@ -8,6 +8,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.primitives.Bytes;
+import com.google.protobuf.ByteString;
 import com.google.protobuf.Message;
 import dev.unecho.ingest.sink.Sinks;
 import dev.unecho.pipeline.Sink;
@@ -222,12 +224,20 @@ class OtlpRouteTest {
 
   @Test
   void hugeRecordsAreLimitedByTheMemoryThatTheyWouldTake() throws Exception {
-    String controls = "\1".repeat(3 << 20);
+    String controls = "\1".repeat(5 << 20);
+    String fewer = controls.substring(0, 1_500_000);
     assertRefused(server.postLogs(logs("s", List.of(log(controls)))), 413, "as JSON");
-    assertRefused(server.postLogs(logs(controls, List.of(log("x")))), 413, "as JSON");
+    assertRefused(server.postLogs(logs(fewer, List.of(log(fewer + fewer)))), 413, "as JSON");
+    assertRefused(server.postLogs(logs(controls, List.of(log("x")))), 400, "over 2 MiB");
+    byte[] oneResource = logs("s".repeat(1 << 20), List.of(log("x"))).toByteArray();
+    byte[] many = Bytes.concat(nCopies(17, oneResource).toArray(byte[][]::new));
+    assertRefused(server.post("/v1/logs", PROTOBUF, many), 413, "16 MiB together");
     LogRecord huge = log("é".repeat(7 << 20));
-    assertRefused(server.postLogs(logs("s", nCopies(2, huge))), 413, "over 66 MiB");
-    assertThat(server.postLogs(logs("s", List.of(huge))).statusCode()).isEqualTo(200);
+    var binary = AnyValue.newBuilder().setBytesValue(ByteString.copyFrom(new byte[15 << 20]));
+    LogRecord blob = LogRecord.newBuilder().setBody(binary).build();
+    assertThat(server.postLogs(logs("s", List.of(huge, blob, huge, blob))).statusCode())
+        .isEqualTo(200);
+    assertThat(server.stats().passed()).isEqualTo(2);
   }
 
   @Test

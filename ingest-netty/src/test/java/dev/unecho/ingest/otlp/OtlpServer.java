@@ -60,7 +60,12 @@ final class OtlpServer implements AutoCloseable {
     var rules =
         new Rules(List.of(new ServedRule("app", pipeline, fields, Format.NDJSON, log::add)));
     var posts =
-        new HttpProtocol.Posts(List.of(new OtlpRoute()), rules, new Budget(68 << 20), PATIENCE);
+        new HttpProtocol.Posts(
+            List.of(new OtlpRoute()),
+            rules,
+            new Budget(0),
+            new Budget(HttpProtocol.Posts.LONG_BODIES_BYTES),
+            PATIENCE);
     var address = Addresses.parse("0");
     var http =
         new HttpProtocol(new Gate(address, Access.OPEN, List.of()), path -> null, posts, log::add);

@@ -29,8 +29,8 @@ class LineConnectionTest {
         var pipeline = Pipeline.builder(engine, parcel -> parcel.writeLines(out::write)).start();
         var server = new Server(new Limits(1, Duration.ofMillis(100)), warning -> {})) {
       var rule = new ServedRule("a", pipeline, Fields.WHOLE_RECORD, Format.LINES, warning -> {});
-      var budget = new Budget(1 << 20);
-      var lines = new LineProtocol(rule, Access.OPEN, budget, budget, false, warning -> {});
+      var tails = new Tails(new Budget(64 << 20));
+      var lines = new LineProtocol(rule, Access.OPEN, tails, false, warning -> {});
       var address = server.listen(Addresses.parse("0"), Access.OPEN, lines);
 
       try (var sender = new Socket(address.getAddress(), address.getPort())) {
