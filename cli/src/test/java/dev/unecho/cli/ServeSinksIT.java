@@ -87,6 +87,8 @@ class ServeSinksIT {
                 new Answer(429, "", "Retry-After", "1"),
                 new Answer(307, "", "Location", "/elsewhere"),
                 new Answer(401, ""),
+                new Answer(403, ""),
+                new Answer(410, ""),
                 new Answer(200, "{\"items\":[{\"errors\":true}],\"errors\":false}")));
     var attempts = new CopyOnWriteArrayList<Long>();
     try (var sink =
@@ -107,7 +109,7 @@ class ServeSinksIT {
       server.exchange("tcp", event(1) + "\n");
 
       assertThat(taken)
-          .hasSizeGreaterThanOrEqualTo(5)
+          .hasSizeGreaterThanOrEqualTo(7)
           .containsOnly("[a, b] [application/x-ndjson]" + events(1, 2));
       assertThat(attempts.get(2) - attempts.get(1)).isGreaterThan(TimeUnit.SECONDS.toNanos(1));
       assertThat(server.stderr()).contains("no answer").doesNotContain("secret", "spill");
@@ -130,6 +132,22 @@ class ServeSinksIT {
 
       refuses.set(false);
       assertThat(server.deliver("/events", ndjson(0, 30))).isEqualTo(answer(1, 29, 0));
+    }
+  }
+
+  @Test
+  void aRecordThatAlwaysDrawsA500IsSetAsideAndTheOthersKeepTheirOrder() throws Exception {
+    try (var sink = picky(new AtomicBoolean(true), new Answer(500, "oops"));
+        var server =
+            ServeProcess.start(
+                folder, RULE + "--rejects rejects --out-timeout 1s --out " + sink.url())) {
+      server.exchange("tcp", ndjson(0, 20));
+
+      assertThat(taken)
+          .containsSubsequence(events(0, 7))
+          .endsWith(event(19))
+          .containsSubsequence(events(8, 20));
+      assertThat(folder.resolve("rejects")).content().isEqualTo(ndjson(7, 8));
     }
   }
 
