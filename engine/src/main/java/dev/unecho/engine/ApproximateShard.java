@@ -31,6 +31,12 @@ final class ApproximateShard implements State.Part {
   }
 
   @Override
+  public void judgeAlone(KeyBatch batch, int index) {
+    catchUp();
+    decide(batch, index, Action.JUDGE, RecentKeys.FINAL);
+  }
+
+  @Override
   public long judgeTentatively(KeyBatch batch) {
     run(batch, Action.JUDGE, ++lastMark);
     return lastMark;

@@ -38,14 +38,14 @@ final class ApproximateState implements State {
   }
 
   static State open(
-      Approximation approximation, Settings settings, KeptState.@Nullable Options options) {
+      Approximation approximation, ApproximateSize size, KeptState.@Nullable Options options) {
     if (options == null) {
-      return new ApproximateState(null, null).withShards(approximation, settings);
+      return new ApproximateState(null, null).withShards(approximation, size);
     }
     try {
       StateDirectory directory = StateDirectory.lock(options.path());
       try {
-        return load(approximation, settings, new Home(options, directory));
+        return load(approximation, size, options, directory);
       } catch (IOException | RuntimeException e) {
         try (directory) {
           throw e;
@@ -56,20 +56,35 @@ final class ApproximateState implements State {
     }
   }
 
-  private static State load(Approximation approximation, Settings settings, Home home)
+  private static State load(
+      Approximation approximation,
+      ApproximateSize asked,
+      KeptState.Options options,
+      StateDirectory directory)
       throws IOException {
-    Manifest committed = home.directory.readManifest();
-    Manifest earlier = home.options.earlier(committed);
-    var state = new ApproximateState(earlier, home).withShards(approximation, settings);
+    Manifest committed = directory.readManifest();
+    ApproximateSize kept = committed == null ? asked : asked.orAsIn(committed.rule());
+    Manifest earlier = kept.notedIn(options).earlier(committed);
+    boolean goesOn =
+        earlier != null && earlier.clean() && kept.memoryBytes() <= asked.memoryBytes();
+    ApproximateSize size = goesOn ? kept : asked;
+    var home = new Home(size.notedIn(options), directory);
+    var state = new ApproximateState(earlier, home).withShards(approximation, size);
     try {
-      if (earlier != null) {
+      if (earlier != null && goesOn) {
         state.readSnapshots(home, earlier);
+        state.noteSize(home, size, asked);
+      } else if (earlier != null) {
+        state.loseAll(
+            home,
+            earlier.clean()
+                ? "an approximate filter cannot be copied into less memory"
+                : "approximate mode saves only when it stops cleanly");
       } else if (home.directory.isNew()) {
         // Snapshots without a manifest would look like damage, if this run were killed saving them.
         home.directory.commit(state.manifest(home, List.of(), true));
       } else if (committed == null && !home.options.reset()) {
-        state.shards.forEach(
-            shard -> state.lose(home, shard, "its manifest is missing or damaged"));
+        state.loseAll(home, "its manifest is missing or damaged");
       }
       if (!home.options.staged()) {
         home.directory.commit(state.manifest(home, state.newFolders(home), false));
@@ -81,18 +96,18 @@ final class ApproximateState implements State {
     }
   }
 
-  private ApproximateState withShards(Approximation approximation, Settings settings) {
+  private ApproximateState withShards(Approximation approximation, ApproximateSize size) {
     try {
-      for (int shard = 0; shard < settings.shards(); shard++) {
+      for (int shard = 0; shard < size.shards(); shard++) {
         shards.add(
             new ApproximateShard(
-                new Round(shard, settings.shards(), hasher),
-                approximation.recentKeys(settings.memoryBytes() / settings.shards())));
+                new Round(shard, size.shards(), hasher),
+                approximation.recentKeys(size.memoryBytes() / size.shards())));
       }
       return this;
     } catch (OutOfMemoryError e) {
       closeShards();
-      throw StateException.of("no room for " + (settings.memoryBytes() >> 20) + " MiB of state", e);
+      throw StateException.of("no room for " + (size.memoryBytes() >> 20) + " MiB of state", e);
     }
   }
 
@@ -158,12 +173,22 @@ final class ApproximateState implements State {
   private void readSnapshots(Home home, Manifest earlier) throws IOException {
     for (int i = 0; i < shards.size(); i++) {
       ApproximateShard shard = shards.get(i);
-      if (!earlier.clean()) {
-        lose(home, shard, "approximate mode saves only when it stops cleanly");
-      } else if (!Snapshot.read(home.directory.folder(earlier.stores().get(i)), shard.filters())) {
+      if (!Snapshot.read(home.directory.folder(earlier.stores().get(i)), shard.filters())) {
         lose(home, shard, "its files are damaged");
       }
     }
+  }
+
+  private void noteSize(Home home, ApproximateSize size, ApproximateSize asked) {
+    if (!size.equals(asked)) {
+      warnings.add(
+          "the state %s keeps its keys and its size [%s], since an approximate filter cannot be resized; --reset-state starts afresh with [%s]"
+              .formatted(home.options.path(), size.words(), asked.words()));
+    }
+  }
+
+  private void loseAll(Home home, String cause) {
+    shards.forEach(shard -> lose(home, shard, cause));
   }
 
   private void lose(Home home, ApproximateShard shard, String cause) {

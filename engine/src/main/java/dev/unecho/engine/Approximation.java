@@ -46,13 +46,9 @@ record Approximation(Rule rule, double rate) {
     return Math.max(Geometry.MIN_BYTES, (long) Math.ceil(Math.max(forWindow, forPasses)) + 1);
   }
 
-  /** A filter cannot be copied into one of another size, so the size is part of a state's rule. */
-  String words(Settings settings) {
-    return "approximate=%s memory=%d shards=%d"
-        .formatted(
-            BigDecimal.valueOf(rate).stripTrailingZeros().toPlainString(),
-            settings.memoryBytes(),
-            settings.shards());
+  String words(ApproximateSize size) {
+    return "approximate=%s %s"
+        .formatted(BigDecimal.valueOf(rate).stripTrailingZeros().toPlainString(), size.words());
   }
 
   private boolean hasSilence() {

@@ -34,6 +34,17 @@ final class ArrivalJudge implements Judge {
   }
 
   @Override
+  public void setTimes(Round round) {
+    long latest = latestMicros;
+    for (int key = 0; key < round.size(); key++) {
+      Lookup lookup = round.get(key);
+      latest = Math.max(latest, lookup.timeMicros);
+      lookup.timeMicros = timed ? latest : 0;
+    }
+    latestMicros = latest;
+  }
+
+  @Override
   public void prefetch(Round round) {
     memory.store().prefetcher().prefetch(round, round.all());
   }

@@ -52,6 +52,10 @@ final class Bucket {
     return Page.address(handle) + end;
   }
 
+  boolean holds(long entry) {
+    return !isEmpty() && firstEntry() <= entry && entry < end();
+  }
+
   /** An empty bucket has no room. */
   boolean hasRoom(int entryBytes) {
     return Page.holds(pageBytes, Page.groups(handle), entries + 1, end + entryBytes);

@@ -29,13 +29,13 @@ final class Buckets {
 
   private long sequence;
 
-  Buckets(Backing backing, BucketFilter filter) {
+  Buckets(Backing backing, BucketFilter filter, HotKeys hotKeys) {
     Geometry geometry = backing.geometry();
     pageBytes = geometry.pageBytes();
     source = backing.pages();
     ledger = backing.ledger();
     this.filter = filter;
-    hotKeys = new HotKeys(pageBytes);
+    this.hotKeys = hotKeys;
     buckets = new Bucket[geometry.partitions() * BUCKETS];
     Arrays.setAll(buckets, bucket -> new Bucket(pageBytes));
     open = new int[geometry.partitions()];
@@ -59,8 +59,9 @@ final class Buckets {
     return open[partition];
   }
 
-  boolean isSealed(int bucket) {
-    return open[bucket >> BUCKET_BITS] != bucket;
+  /** One if a bucket is sealed, and else zero. A branch would often be mispredicted. */
+  int countIfSealed(int bucket) {
+    return -(open[bucket >> BUCKET_BITS] ^ bucket) >>> (Integer.SIZE - 1);
   }
 
   Bucket get(int bucket) {

@@ -58,7 +58,7 @@ public final class Deduplicator implements AutoCloseable {
 
   /** Judges a key at a time. On arrival time, an earlier time than the last counts as that one. */
   public Verdict judge(byte[] key, int offset, int length, long timeMicros) {
-    shardOf(key, offset, length, timeMicros).judge(single);
+    shardOf(key, offset, length, timeMicros).judgeAlone(single, 0);
     return single.verdict(0);
   }
 
@@ -143,7 +143,7 @@ public final class Deduplicator implements AutoCloseable {
   private State.Part shardOf(byte[] key, int offset, int length, long timeMicros) {
     single.clear();
     single.add(key, offset, length, timeMicros);
-    return shards.get(single.shard(0, shards.size()));
+    return shards.get(shards.size() == 1 ? 0 : single.shard(0, shards.size()));
   }
 
   /** Gathers a rule, a bound on memory, and where to keep the state. */
@@ -294,8 +294,9 @@ public final class Deduplicator implements AutoCloseable {
         return new Deduplicator(rule, ExactState.open(settings, kept(rule.words())));
       }
       var approximation = new Approximation(rule, approximateRate);
-      KeptState.Options kept = kept(rule.words() + " " + approximation.words(settings));
-      return new Deduplicator(rule, ApproximateState.open(approximation, settings, kept));
+      var size = ApproximateSize.of(settings);
+      KeptState.Options kept = kept(rule.words() + " " + approximation.words(size));
+      return new Deduplicator(rule, ApproximateState.open(approximation, size, kept));
     }
 
     private long bytes() {

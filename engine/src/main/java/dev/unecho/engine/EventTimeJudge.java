@@ -36,6 +36,9 @@ final class EventTimeJudge implements Judge {
   }
 
   @Override
+  public void setTimes(Round round) {}
+
+  @Override
   public void prefetch(Round round) {
     if (tracks.hasSecond()) {
       prefetch(tracks.second(), round);

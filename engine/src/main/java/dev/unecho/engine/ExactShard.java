@@ -27,6 +27,12 @@ final class ExactShard implements State.Part, AutoCloseable {
   }
 
   @Override
+  public void judgeAlone(KeyBatch batch, int index) {
+    memory().setTentative(false);
+    runAlone(batch, index, Action.JUDGE);
+  }
+
+  @Override
   public long judgeTentatively(KeyBatch batch) {
     run(batch, Action.JUDGE, true);
     return memory.journal().mark();
@@ -105,9 +111,7 @@ final class ExactShard implements State.Part, AutoCloseable {
   }
 
   private void runRound(KeyBatch batch, Action action) {
-    for (int key = 0; key < round.size(); key++) {
-      round.get(key).timeMicros = judge.timeOf(round.get(key).timeMicros);
-    }
+    judge.setTimes(round);
     long rest = round.all();
     if (action == Action.JUDGE) {
       rest &= ~judge.judgeClearCases(batch, round);

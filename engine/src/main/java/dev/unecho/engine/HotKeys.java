@@ -24,6 +24,7 @@ final class HotKeys {
   /** More would not stay in the second-level cache. */
   private static final int MAX_SLOTS = 1 << 15;
 
+  private static final int MAX_SLOTS_IN_ALL = 8 * MAX_SLOTS;
   private static final int TRIAL_ROUNDS = 64;
   private static final int REST_ROUNDS = 2048;
 
@@ -39,8 +40,9 @@ final class HotKeys {
   private int gain;
 
   /** Small pages rotate often, and so get few slots to clear. */
-  HotKeys(int pageBytes) {
-    slots = new long[Math.min(MAX_SLOTS, Integer.highestOneBit(pageBytes / 2))];
+  HotKeys(int pageBytes, int shards) {
+    int most = Math.min(pageBytes / 2, MAX_SLOTS_IN_ALL / shards);
+    slots = new long[Math.min(MAX_SLOTS, Integer.highestOneBit(most))];
   }
 
   /** Gives a guess to those of the keys that have one here, and returns their set. */
@@ -60,6 +62,7 @@ final class HotKeys {
       long slot = slots[slot(lookup.place)];
       lookup.bucket = (int) (slot >>> OFFSET_BITS) & BUCKET_MASK;
       lookup.entry = pageAddress(buckets, lookup) + (slot & (Page.MAX_BYTES - 1));
+      assert buckets.get(lookup.bucket).holds(lookup.entry);
     }
     weigh(Long.bitCount(keys), Long.bitCount(hits));
     return hits;

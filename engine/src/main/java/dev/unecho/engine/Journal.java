@@ -52,10 +52,10 @@ final class Journal implements AutoCloseable {
   private static final int POSITION_BITS = 40;
   private static final long POSITION_MASK = (1L << POSITION_BITS) - 1;
 
-  private static final int MEMORY_CAPACITY = 4 << 10;
+  private static final int LEAST_CAPACITY = 4 << 10;
 
-  /** Large enough that a file seldom has to grow, which a full disk would prevent. */
-  private static final int FILE_CAPACITY = 4 << 20;
+  /** For all shards: so much that a file seldom has to grow, which a full disk would prevent. */
+  private static final int FILES_CAPACITY = 4 << 20;
 
   private static final int MAX_CAPACITY = 1 << 30;
 
@@ -77,19 +77,19 @@ final class Journal implements AutoCloseable {
   }
 
   static Journal inMemory() {
-    return new Journal(null, Region.inMemory(bytes(MEMORY_CAPACITY)));
+    return new Journal(null, Region.inMemory(bytes(LEAST_CAPACITY)));
   }
 
-  static Journal create(Path file) throws IOException {
+  static Journal create(Path file, int shards) throws IOException {
     var journal = new Journal(file, Region.inMemory(bytes(0)));
-    journal.moveTo(FILE_CAPACITY);
+    journal.moveTo(BitUtil.findNextPositivePowerOfTwo(FILES_CAPACITY / shards));
     return journal;
   }
 
   /** Opens what a killed process left, or returns null if any of it is missing or damaged. */
   static @Nullable Journal recover(Path file, KeyBatch key) throws IOException {
     long capacity = Files.exists(file) ? Files.size(file) - bytes(0) : 0;
-    if (capacity < FILE_CAPACITY || capacity > MAX_CAPACITY || Long.bitCount(capacity) != 1) {
+    if (capacity < LEAST_CAPACITY || capacity > MAX_CAPACITY || Long.bitCount(capacity) != 1) {
       return null;
     }
     var journal = new Journal(file, Region.mapping(file, bytes((int) capacity)));

@@ -74,7 +74,7 @@ final class KeptState {
       KeptState state = null;
       try {
         state = new KeptState(options, settings, directory);
-        state.load(settings.shards());
+        state.load();
         return state;
       } catch (IOException | RuntimeException e) {
         try (directory) {
@@ -132,7 +132,8 @@ final class KeptState {
     return options.staged();
   }
 
-  private void load(int count) throws IOException {
+  private void load() throws IOException {
+    int count = stores.shards();
     if (directory.isNew()) {
       // Stores without a manifest would look like damage, if this run were killed.
       commit(true);
@@ -208,7 +209,9 @@ final class KeptState {
   }
 
   private Journal newJournal(Store store) throws IOException {
-    return options.staged() ? Journal.inMemory() : Journal.create(folder(store).resolve(JOURNAL));
+    return options.staged()
+        ? Journal.inMemory()
+        : Journal.create(folder(store).resolve(JOURNAL), stores.shards());
   }
 
   private void commit(boolean clean) throws IOException {

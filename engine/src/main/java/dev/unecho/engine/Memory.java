@@ -66,7 +66,7 @@ final class Memory implements AutoCloseable {
   /** Calls a record a duplicate, on the evidence of an entry in a bucket. */
   void drop(KeyBatch keys, int index, int bucket, long originalMicros) {
     keys.setDuplicate(index, timed ? originalMicros : keys.timeAt(index));
-    tally.sealedConfirmations += store.buckets().isSealed(bucket) ? 1 : 0;
+    tally.sealedConfirmations += store.buckets().countIfSealed(bucket);
   }
 
   void append(KeyBatch keys, int index, Track track, long timeMicros) {

@@ -50,8 +50,7 @@ public final class Sizing {
     Tracks tracks = Tracks.of(rule);
     double entryBytes = tracks.main().entryBytes(0) + storedKeyBytes;
     // Under a window the open page may be empty, so only the sealed ones count. With none, all
-    // fill,
-    // but the first one's directory was laid out for entries of the usual size.
+    // fill, but the first less well: its directory was laid out before any key had been seen.
     double firstPage = FIRST_PAGE_FILL * Math.min(1, entryBytes / Geometry.USUAL_ENTRY_BYTES);
     double pages = BUCKETS - 1 + (tracks.main().times() == 0 ? firstPage : 0);
     double room = pages * Math.floor(Page.entriesPerPage(geometry.pageBytes(), entryBytes));

@@ -6,6 +6,9 @@ import java.util.List;
 interface State {
   /** A shard, with the calls that only its deduplicator makes. */
   interface Part extends Shard {
+    /** Judges one key, which must be this shard's. */
+    void judgeAlone(KeyBatch batch, int index);
+
     /** Remembers a record that was judged earlier. */
     void restore(KeyBatch batch, int index, boolean passed);
 

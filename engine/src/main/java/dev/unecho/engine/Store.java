@@ -31,12 +31,12 @@ final class Store implements AutoCloseable {
   private int[] foundBuckets = new int[BUCKETS];
   private int found;
 
-  Store(Backing backing, Tracks tracks, BucketFilter filter, Hasher64 hasher) {
+  Store(Backing backing, Tracks tracks, BucketFilter filter, HotKeys hotKeys, Hasher64 hasher) {
     this.backing = backing;
     ledger = backing.ledger();
     this.tracks = tracks;
     this.filter = filter;
-    buckets = new Buckets(backing, filter);
+    buckets = new Buckets(backing, filter, hotKeys);
     appender = new Appender(buckets, filter, ledger);
     rotation = new Rotation(backing, tracks, buckets, appender, forgotten, new KeyBatch(hasher));
     prefetcher = new Prefetcher(filter, buckets);
@@ -196,7 +196,7 @@ final class Store implements AutoCloseable {
     for (long group = Page.homeGroup(page, place); ; group = Page.nextGroup(page, group)) {
       for (long slots = Page.candidates(group, place); slots != 0; slots &= slots - 1) {
         long entry = Page.address(page) + Page.firstOffset(group, slots);
-        assert buckets.get(bucket).firstEntry() <= entry && entry < buckets.get(bucket).end();
+        assert buckets.get(bucket).holds(entry);
         if (Entry.matches(entry, header, keys, index)) {
           note(entry, bucket);
           if (!track.hasCells()) {

@@ -54,6 +54,10 @@ final class Stores {
     return hasher;
   }
 
+  int shards() {
+    return settings.shards();
+  }
+
   KeyBatch newBatch() {
     return new KeyBatch(hasher);
   }
@@ -109,12 +113,12 @@ final class Stores {
   }
 
   Store over(Backing backing) {
-    return new Store(backing, tracks, filter(backing.geometry()), hasher);
+    return over(backing, filter(backing.geometry()));
   }
 
   /** A store that is only to be copied from, and so needs no filter. */
   Store unfiltered(Backing backing) {
-    return new Store(backing, tracks, new NoFilter(), hasher);
+    return over(backing, new NoFilter());
   }
 
   /** Closes a store that has been outgrown, and deletes its files. */
@@ -128,6 +132,11 @@ final class Stores {
     } catch (IOException e) {
       throw StateException.of("cannot delete " + directory, e);
     }
+  }
+
+  private Store over(Backing backing, BucketFilter filter) {
+    var hotKeys = new HotKeys(backing.geometry().pageBytes(), settings.shards());
+    return new Store(backing, tracks, filter, hotKeys, hasher);
   }
 
   private double growth(long bytes) {

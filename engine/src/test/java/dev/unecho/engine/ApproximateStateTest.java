@@ -85,10 +85,42 @@ class ApproximateStateTest {
   }
 
   @Test
-  void anotherSizeOrRateOrExactModeIsRefusedUntilTheStateIsReset() {
+  void moreMemoryOrOtherShardsKeepTheKeysAndTheSize() {
+    long bytes;
+    try (var engine = builder().state(directory).build()) {
+      engine.judge("before");
+      bytes = engine.usage().capacityBytes();
+    }
+    for (var other : List.of(builder().memory(2 << 20), builder().shards(3))) {
+      try (var engine = other.state(directory).build()) {
+        assertThat(engine.warnings()).singleElement().asString().contains("keeps its keys");
+        assertThat(engine.usage().capacityBytes()).isEqualTo(bytes);
+        assertThat(engine.judge("before")).isEqualTo(DUPLICATE);
+      }
+    }
+  }
+
+  @Test
+  void lessMemoryForgetsWithAWarningAndIsTheSizeFromThenOn() {
+    try (var engine = builder().state(directory).build()) {
+      engine.judge("before");
+    }
+    try (var engine = builder().memory(512 << 10).state(directory).build()) {
+      assertThat(engine.warnings()).singleElement().asString().contains("less memory");
+      assertThat(engine.usage().capacityBytes()).isLessThanOrEqualTo(512 << 10);
+      assertThat(engine.judge("before")).isEqualTo(UNCERTAIN);
+    }
+    try (var engine = builder().memory(512 << 10).state(directory).build()) {
+      assertThat(engine.warnings()).isEmpty();
+      assertThat(engine.judge("before")).isEqualTo(DUPLICATE);
+    }
+  }
+
+  @Test
+  void anotherRateOrExactModeIsRefusedUntilTheStateIsReset() {
     builder().state(directory).build().close();
     var exact = Deduplicator.builder().window(Duration.ofHours(1)).memory(1 << 20);
-    for (var other : List.of(builder().memory(2 << 20), builder().approximate(0.01), exact)) {
+    for (var other : List.of(builder().approximate(0.01), exact)) {
       assertThatExceptionOfType(StateException.class)
           .isThrownBy(() -> other.state(directory).build())
           .matches(StateException::isOtherRule)

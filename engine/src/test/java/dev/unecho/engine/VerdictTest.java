@@ -59,20 +59,19 @@ class VerdictTest {
   @ParameterizedTest
   @MethodSource("rules")
   void tooLittleMemoryDropsNoUniqueRecordAndOwnsUpToEveryDuplicateLetThrough(Rule rule) {
-    var model = new Model(rule);
-    List<Event> events = Event.stream(rule, EVENTS, 3);
-    try (var engine = Deduplicator.builder().rule(rule).memory(64 << 10).build()) {
-      List<Verdict> verdicts = judgeInRandomBatches(engine, events);
-      for (int i = 0; i < events.size(); i++) {
-        Verdict verdict = verdicts.get(i);
-        if (verdict != UNCERTAIN) {
-          assertThat(verdict).isEqualTo(model.isDuplicate(events.get(i)) ? DUPLICATE : PASS);
-        }
-        model.remember(events.get(i), verdict.passes());
-      }
-      assertThat(engine.usage().rotations()).isGreaterThan(50);
-      assertThat(engine.usage().capacityBytes()).isLessThanOrEqualTo(64 << 10);
+    assertRightOrUncertainInLittleMemory(rule, Event.stream(rule, EVENTS, 3));
+  }
+
+  @ParameterizedTest
+  @MethodSource("rules")
+  void hotKeysAreJudgedRightlyWhileTheirPagesComeAndGo(Rule rule) {
+    var random = new Random(6);
+    List<Event> events = new ArrayList<>();
+    for (int tick = 0; tick < EVENTS; tick++) {
+      int key = random.nextInt(4) == 0 ? EVENTS + tick : tick / 100 + random.nextInt(40);
+      events.add(new Event(Event.key(key), tick));
     }
+    assertRightOrUncertainInLittleMemory(rule, events);
   }
 
   @ParameterizedTest
@@ -115,6 +114,22 @@ class VerdictTest {
       engine.resize(12 << 20);
       List<Event> rest = events.subList(EVENTS / 2, EVENTS);
       assertThat(Event.judge(engine, rest)).isEqualTo(rest.stream().map(model::judge).toList());
+    }
+  }
+
+  private static void assertRightOrUncertainInLittleMemory(Rule rule, List<Event> events) {
+    var model = new Model(rule);
+    try (var engine = Deduplicator.builder().rule(rule).memory(64 << 10).build()) {
+      List<Verdict> verdicts = judgeInRandomBatches(engine, events);
+      for (int i = 0; i < events.size(); i++) {
+        Verdict verdict = verdicts.get(i);
+        if (verdict != UNCERTAIN) {
+          assertThat(verdict).isEqualTo(model.isDuplicate(events.get(i)) ? DUPLICATE : PASS);
+        }
+        model.remember(events.get(i), verdict.passes());
+      }
+      assertThat(engine.usage().rotations()).isGreaterThan(50);
+      assertThat(engine.usage().capacityBytes()).isLessThanOrEqualTo(64 << 10);
     }
   }
 

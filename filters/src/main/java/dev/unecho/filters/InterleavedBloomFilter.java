@@ -28,7 +28,9 @@ public final class InterleavedBloomFilter implements BucketFilter {
   private final long lines;
   private final int probes;
 
-  /** None once it is closed, so that every later access fails its check. */
+  /**
+   * A location is a line's offset. There are none once it is closed, so every access then fails.
+   */
   private long locations;
 
   /** Sizes each bucket for a number of keys, at a number of bits for each. */
