@@ -46,7 +46,7 @@ public enum Compression {
   public OutputStream compress(OutputStream out) throws IOException {
     return switch (this) {
       case NONE -> out;
-      case GZIP -> new GZIPOutputStream(out, BUFFER_BYTES, true);
+      case GZIP -> new QuickGzip(out);
       case ZSTD -> Zstd.compress(out);
     };
   }
@@ -64,6 +64,16 @@ public enum Compression {
     @Override
     public int available() {
       return 1;
+    }
+  }
+
+  /** The usual level, 6, takes longer than all the rest of a run, for a tenth fewer bytes. */
+  private static final class QuickGzip extends GZIPOutputStream {
+    private static final int LEVEL = 3;
+
+    QuickGzip(OutputStream out) throws IOException {
+      super(out, BUFFER_BYTES, true);
+      def.setLevel(LEVEL);
     }
   }
 

@@ -19,6 +19,7 @@ final class CsvCutter extends Cutter {
   private final byte quote;
   private final boolean quoteMayBeText;
   private final @Nullable RepeatedHeader header;
+  private final Finder finder;
   private boolean crLf;
 
   // The scan of the unfinished row. Places count from its start.
@@ -34,6 +35,7 @@ final class CsvCutter extends Cutter {
     quote = dialect.quote();
     quoteMayBeText = dialect.quoting() == Quoting.IF_CLOSED;
     this.header = header;
+    finder = new Finder(quote, lineBreak);
   }
 
   @Override
@@ -51,7 +53,7 @@ final class CsvCutter extends Cutter {
         && inQuotes
         && quoteMayBeText
         && hasPassedSeparator(work.bytes(), rest, work.length())) {
-      scanned = takeQuoteAsText() + 1;
+      scanned = takeQuoteAsText();
       rest = cutRows(work, rest, out);
     }
     if (last && rest < work.length()) {
@@ -65,20 +67,20 @@ final class CsvCutter extends Cutter {
     byte[] bytes = work.bytes();
     int to = work.length();
     int start = from;
-    int at = Words.indexOfEither(bytes, from + scanned, to, quote, lineBreak);
-    while (at < to) {
+    finder.start(bytes, from + scanned, to);
+    int at = finder.next();
+    for (; at < to; at = finder.next()) {
       if (bytes[at] != lineBreak) {
         if (inQuotes && quoteMayBeText && at + 1 == to) {
           break;
         }
-        at = quote(bytes, start, at);
+        quote(bytes, start, at);
       } else if (inQuotes) {
         spansLines = true;
       } else {
         endRow(work, start, at + 1, out);
         start = at + 1;
       }
-      at = Words.indexOfEither(bytes, at + 1, to, quote, lineBreak);
     }
     if (start > from) {
       crLf = endsInCrLf(bytes, from, start);
@@ -87,11 +89,8 @@ final class CsvCutter extends Cutter {
     return start;
   }
 
-  /**
-   * Follows a quote, and returns the index after which the scan goes on. A doubled quote closes the
-   * cell and opens it again.
-   */
-  private int quote(byte[] bytes, int start, int at) {
+  /** A doubled quote closes the cell and opens it again. */
+  private void quote(byte[] bytes, int start, int at) {
     if (!inQuotes) {
       boolean opens = at == start || bytes[at - 1] == separator;
       openedAt = opens ? at - start : openedAt;
@@ -99,12 +98,11 @@ final class CsvCutter extends Cutter {
     } else if (quoteMayBeText
         && !mayFollowQuote(bytes[at + 1])
         && hasPassedSeparator(bytes, start, at)) {
-      return start + takeQuoteAsText();
+      finder.moveTo(start + takeQuoteAsText());
     } else {
       inQuotes = false;
       closedAt = at - start;
     }
-    return at;
   }
 
   /** Whether a byte after a quote inside a quoted cell doubles that quote or ends the cell. */
@@ -117,11 +115,11 @@ final class CsvCutter extends Cutter {
     return Words.indexOf(bytes, start + openedAt, at, separator) < at;
   }
 
-  /** Returns the quote's place. */
+  /** Returns the place behind the quote. */
   private int takeQuoteAsText() {
     inQuotes = false;
     closedAt = NONE;
-    return openedAt;
+    return openedAt + 1;
   }
 
   private void endRow(ByteBuilder work, int start, int end, Chunk out) {

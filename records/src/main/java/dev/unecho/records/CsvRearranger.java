@@ -26,7 +26,7 @@ final class CsvRearranger {
 
   /** Whether rows differ between the two layouts. */
   boolean isNeeded() {
-    return !source.dialect().equals(target.dialect())
+    return !source.dialect().isSameAs(target.dialect())
         || (source.hasHeader() && IntStream.range(0, places.length).anyMatch(i -> places[i] != i));
   }
 

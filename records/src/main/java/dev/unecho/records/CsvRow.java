@@ -22,10 +22,12 @@ public final class CsvRow {
   private static final int BROKEN = -1;
 
   private final byte separator;
+  private final byte lineBreak;
   private final byte quote;
   private final boolean quoteMayBeText;
   private final int width;
   private final ByteBuilder copy = new ByteBuilder();
+  private final Finder finder;
   private byte[] bytes = {};
   private int from;
 
@@ -41,9 +43,11 @@ public final class CsvRow {
 
   CsvRow(Dialect dialect, int width) {
     separator = (byte) dialect.separator();
+    lineBreak = dialect.lineBreak();
     quote = dialect.quote();
     quoteMayBeText = dialect.quoting() == Quoting.IF_CLOSED;
     this.width = width;
+    finder = new Finder(separator, quote);
   }
 
   /** Splits a record of a chunk. Returns false if it is malformed. */
@@ -67,10 +71,11 @@ public final class CsvRow {
     from = start;
     quotedSeparators = 0;
     quotedBreak = false;
+    finder.start(row, start, to);
     int count = 0;
     int at = start;
     do {
-      at = at < to && row[at] == quote ? quotedEnd(at, to) : Words.indexOf(row, at, to, separator);
+      at = at < to && row[at] == quote ? quotedEnd(at, to) : nextSeparator(to);
       if (at == BROKEN) {
         return malformed(
             "a quote is not closed where its cell ends; double it, or state --no-quotes");
@@ -106,28 +111,53 @@ public final class CsvRow {
     return malformation;
   }
 
+  private int nextSeparator(int to) {
+    int at = finder.next();
+    while (at < to && bytes[at] != separator) {
+      at = finder.next();
+    }
+    return at;
+  }
+
+  /** Takes the finder past the cell that opens with a quote, and returns where that ends. */
   private int quotedEnd(int start, int to) {
-    int close = closingQuote(start, to);
-    boolean endsCell = close + 1 == to || (close < to && bytes[close + 1] == separator);
-    if (quoteMayBeText && !endsCell) {
+    finder.next();
+    int separators = 0;
+    int close = finder.next();
+    for (; close < to; close = finder.next()) {
+      if (bytes[close] == separator) {
+        separators++;
+      } else if (close + 1 < to && bytes[close + 1] == quote) {
+        finder.next();
+      } else {
+        break;
+      }
+    }
+    if (close == to || (close + 1 < to && bytes[close + 1] != separator)) {
+      int end = strayQuotedEnd(start, close, to);
+      finder.moveTo(end + 1);
+      return end;
+    }
+    if (quoteMayBeText) {
+      quotedSeparators += separators;
+      quotedBreak |= spansLines(start, close);
+    }
+    return finder.next();
+  }
+
+  /** The end of a cell whose opening quote has its partner elsewhere, or none before {@code to}. */
+  private int strayQuotedEnd(int start, int close, int to) {
+    if (quoteMayBeText) {
       int end = Words.indexOf(bytes, start, to, separator);
       return spansLines(start, end) ? BROKEN : end;
     }
-    if (quoteMayBeText) {
-      quotedSeparators += Words.count(bytes, start, close, separator);
-      quotedBreak |= spansLines(start, close);
-    }
-    if (endsCell || close == to) {
-      return endsCell ? close + 1 : BROKEN;
-    }
     int end = Words.indexOf(bytes, close, to, separator);
-    return spansLines(start, close) && JsonScanner.skipSpace(bytes, close + 1, end) < end
-        ? BROKEN
-        : end;
+    boolean textFollows = JsonScanner.skipSpace(bytes, close + 1, end) < end;
+    return close == to || (textFollows && spansLines(start, close)) ? BROKEN : end;
   }
 
   private boolean spansLines(int start, int end) {
-    return Words.indexOfEither(bytes, start, end, (byte) '\n', (byte) '\r') < end;
+    return Words.indexOf(bytes, start, end, lineBreak) < end;
   }
 
   private int closingQuote(int start, int to) {

@@ -81,6 +81,10 @@ final class CsvSample {
     return Columns.hasNumber(cells(index));
   }
 
+  boolean isComment(int index) {
+    return rows.bytes()[rows.start(index)] == '#';
+  }
+
   /** Whether a row is fuller than all above it, up to the nearest empty row. */
   boolean standsOut(int index) {
     int filled = filled(index);

@@ -24,6 +24,11 @@ record Dialect(char separator, byte lineBreak, Quoting quoting) {
         separator, lineBreak, quotes == null ? usual : quotes ? Quoting.ALWAYS : Quoting.NEVER);
   }
 
+  /** As {@code equals}, whose first call on a record takes a tenth of a short run. */
+  boolean isSameAs(Dialect other) {
+    return separator == other.separator && lineBreak == other.lineBreak && quoting == other.quoting;
+  }
+
   /** The byte that opens a quoted cell or, if none does, one that no cell starts with. */
   byte quote() {
     return quoting == Quoting.NEVER ? lineBreak : (byte) '"';

@@ -120,6 +120,15 @@ final class JsonCutter extends Cutter {
     if (first && !bracketed) {
       return handOver();
     }
+    if (!first && scanned == 0 && bytes[start] == '{') {
+      // Nearly every record is whole and valid, which the scanner finds faster than the scan.
+      int validEnd = validator.validEnd(bytes, start, to);
+      if (validEnd != JsonScanner.NOT_VALID) {
+        spansLines = Words.indexOfFar(bytes, start, validEnd, (byte) '\n') < validEnd;
+        write(bytes, start, validEnd, spansLines, out);
+        return validEnd;
+      }
+    }
     int end = scan(bytes, start, to, bracketed);
     if (end == MORE && !last) {
       return MORE;
@@ -151,7 +160,6 @@ final class JsonCutter extends Cutter {
         return handOver();
       }
     }
-    tookBracket = bytes[end - 1] == ']' && !validator.isValid(bytes, start, end);
     write(bytes, start, end, valid && !oneLine, out);
     return end;
   }
@@ -218,6 +226,7 @@ final class JsonCutter extends Cutter {
     if (end - start > Limits.RECORD_BYTES) {
       throw tooLong(out);
     }
+    tookBracket = bytes[end - 1] == ']' && !validator.isValid(bytes, start, end);
     ByteBuilder data = out.data();
     int recordStart = data.length();
     if (compact) {

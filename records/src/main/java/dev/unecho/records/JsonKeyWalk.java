@@ -23,6 +23,32 @@ final class JsonKeyWalk {
   /** Walks a range, which must have {@link Words#SLACK} bytes after it. */
   void write(byte[] bytes, int from, int to, KeyWriter out) {
     out.expect(to - from);
+    walk(bytes, from, to, out);
+    leftOutLength = 0;
+  }
+
+  /** The same for an object whose members have been found, and whose order is known. */
+  void write(byte[] bytes, JsonShape shape, MemberOrder order, KeyWriter out) {
+    out.beginObject();
+    for (int place : order.places()) {
+      JsonShape.Lead lead = shape.leadAt(place);
+      int start = lead.valueStart;
+      if (pastLeftOut(start) == start) {
+        order.writeName(place, out);
+        if (bytes[start] == '"' && !lead.escaped) {
+          out.text(bytes, start + 1, lead.valueEnd - start - 2);
+        } else if (bytes[start] != '"' && bytes[start] <= '9') {
+          out.number(bytes, start, lead.valueEnd - start);
+        } else {
+          walk(bytes, start, lead.valueEnd, out);
+        }
+      }
+    }
+    out.endObject();
+    leftOutLength = 0;
+  }
+
+  private void walk(byte[] bytes, int from, int to, KeyWriter out) {
     int at = from;
     while (at < to) {
       byte first = bytes[at];
@@ -36,7 +62,6 @@ final class JsonKeyWalk {
         at += otherToken(first, out);
       }
     }
-    leftOutLength = 0;
   }
 
   private static int otherToken(byte first, KeyWriter out) {
@@ -80,12 +105,20 @@ final class JsonKeyWalk {
       return next;
     }
     int value = JsonScanner.skipSpace(bytes, next + 1, to);
+    int rest = pastLeftOut(value);
+    if (rest == value) {
+      out.name(text, offset, length);
+    }
+    return rest;
+  }
+
+  /** The end of the value that starts at an index, if it is left out; else that index. */
+  private int pastLeftOut(int value) {
     for (int i = 0; i < leftOutLength; i += 2) {
       if (leftOut[i] == value) {
         return leftOut[i + 1];
       }
     }
-    out.name(text, offset, length);
     return value;
   }
 }

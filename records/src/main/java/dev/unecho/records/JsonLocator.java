@@ -2,6 +2,7 @@ package dev.unecho.records;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.unecho.records.JsonShape.Lead;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -10,10 +11,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds fields in a JSON object while checking all of it. One thread at a time.
  *
- * <p>Records in a stream mostly have the same members in the same order. So the locator remembers
- * what led up to each value in the last record, such as {@code ,"name":}, and if the same bytes
- * come again, it passes them with a word comparison or two, already knowing whether they name a
- * field.
+ * <p>If a member's lead is the same as in the last record's {@link JsonShape}, it is passed with a
+ * word comparison or two, and whether it names a field is already known.
  *
  * <p>Of two members with one name, the later counts.
  */
@@ -34,14 +33,12 @@ final class JsonLocator {
   /** The answer for a path that leads through null. */
   static final Member THROUGH_NULL = new Member("");
 
-  private static final int REMEMBERED_LEADS = 128;
-
   private final JsonScanner scanner;
   private final List<Member> wanted = new ArrayList<>();
   private final Member[] members;
   private final Route[][] routes;
   private final ByteBuilder unescapedName = new ByteBuilder();
-  private Lead[] leads = {new Lead()};
+  private final JsonShape shape = new JsonShape();
 
   JsonLocator(JsonScanner scanner, List<String> paths) {
     this.scanner = scanner;
@@ -81,28 +78,39 @@ final class JsonLocator {
       member.found = false;
     }
     if (bytes[from] != '{' || bytes[scanner.space(bytes, from + 1)] == '}') {
+      shape.end(0);
       return scanner.value(bytes, from, 0);
     }
     int at = from;
     for (int place = 0; ; place++) {
-      Lead lead = leadAt(place);
+      Lead lead = shape.leadAt(place);
+      lead.start = at;
       int start =
           lead.isAt(bytes, at, scanner.end())
               ? scanner.space(bytes, at + lead.length)
               : learn(lead, bytes, at, place == 0 ? '{' : ',');
       at = scanner.value(bytes, start, 1);
+      lead.valueStart = start;
+      lead.valueEnd = at;
+      lead.escaped = scanner.hasEscapeSince(start);
       Member member = lead.member;
       if (member != null) {
         member.found = true;
         member.start = start;
         member.end = at;
-        member.escaped = scanner.hasEscapeSince(start);
+        member.escaped = lead.escaped;
       }
       at = scanner.space(bytes, at);
       if (bytes[at] == '}') {
+        shape.end(place + 1);
         return at + 1;
       }
     }
+  }
+
+  /** The members of the value last scanned, if that was valid. */
+  JsonShape shape() {
+    return shape;
   }
 
   /** The value of a path in the object last scanned, or null if it has none. */
@@ -135,23 +143,12 @@ final class JsonLocator {
     return route.inner.find(0, bytes);
   }
 
-  private Lead leadAt(int place) {
-    return place < leads.length ? leads[place] : newLead(place);
-  }
-
-  private Lead newLead(int place) {
-    if (place < REMEMBERED_LEADS) {
-      leads = Arrays.copyOf(leads, place + 1);
-      leads[place] = new Lead();
-    }
-    return leads[leads.length - 1];
-  }
-
   /** Reads a lead token by token, remembers it, and returns where its value starts. */
   private int learn(Lead lead, byte[] bytes, int from, char opener) {
     int name = scanner.expect(bytes, from, opener);
     int nameEnd = scanner.string(bytes, name);
     int value = scanner.expect(bytes, nameEnd, ':');
+    shape.change();
     lead.remember(bytes, from, value);
     if (scanner.hasEscapeSince(name)) {
       unescapedName.reset();
@@ -182,38 +179,6 @@ final class JsonLocator {
     Route(Member member, String rest) {
       this.member = member;
       this.rest = rest;
-    }
-  }
-
-  /** The bytes between two values, if they fit three words, and the member that they name. */
-  private static final class Lead {
-    private static final int MOST_BYTES = 3 * Long.BYTES;
-    private static final int UNKNOWN = Integer.MAX_VALUE;
-
-    int length = UNKNOWN;
-    @Nullable Member member;
-    private long firstMask;
-    private long first;
-    private long middle;
-    private long last;
-
-    void remember(byte[] bytes, int from, int to) {
-      length = to - from <= MOST_BYTES ? to - from : UNKNOWN;
-      firstMask = Words.firstBytes(Math.min(length, Long.BYTES));
-      first = Words.at(bytes, from) & firstMask;
-      if (length > Long.BYTES) {
-        middle = Words.at(bytes, from + Long.BYTES);
-        last = Words.at(bytes, to - Long.BYTES);
-      }
-    }
-
-    boolean isAt(byte[] bytes, int at, int end) {
-      if (length > end - at || (Words.at(bytes, at) & firstMask) != first) {
-        return false;
-      }
-      return length <= Long.BYTES
-          || (Words.at(bytes, at + length - Long.BYTES) == last
-              && (length <= 2 * Long.BYTES || Words.at(bytes, at + Long.BYTES) == middle));
     }
   }
 }

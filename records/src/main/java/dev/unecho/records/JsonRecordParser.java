@@ -10,6 +10,7 @@ final class JsonRecordParser extends RecordParser {
 
   private final JsonScanner scanner = new JsonScanner();
   private final JsonKeyWalk walk = new JsonKeyWalk();
+  private final MemberOrder order = new MemberOrder();
   private final JsonLocator locator;
 
   /** For an optional part, the path of a member whose name really ends in a question mark. */
@@ -70,7 +71,12 @@ final class JsonRecordParser extends RecordParser {
         walk.leaveOut(member.start, member.end);
       }
     }
-    walk.write(bytes, from, to, out);
+    if (order.follow(locator.shape(), bytes)) {
+      out.expect(to - from);
+      walk.write(bytes, locator.shape(), order, out);
+    } else {
+      walk.write(bytes, from, to, out);
+    }
   }
 
   @Override

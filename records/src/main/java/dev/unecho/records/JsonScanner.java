@@ -23,6 +23,8 @@ final class JsonScanner {
     }
   }
 
+  static final int NOT_VALID = -1;
+
   private static final int TRUE = 't' | 'r' << 8 | 'u' << 16 | 'e' << 24;
   private static final int NULL = 'n' | 'u' << 8 | 'l' << 16 | 'l' << 24;
   private static final int ALSE = 'a' | 'l' << 8 | 's' << 16 | 'e' << 24;
@@ -40,16 +42,24 @@ final class JsonScanner {
     lastEscapeAt = -1;
   }
 
-  /** Whether a range is one JSON value. It borrows the byte after the range for the line break. */
+  /** Whether a range is one JSON value. */
   boolean isValid(byte[] bytes, int from, int to) {
+    int valueEnd = validEnd(bytes, skipSpace(bytes, from, to), to);
+    return valueEnd != NOT_VALID && skipSpace(bytes, valueEnd, to) == to;
+  }
+
+  /**
+   * The end of the value that a range starts with, or {@link #NOT_VALID}. It borrows the byte after
+   * the range for the line break.
+   */
+  int validEnd(byte[] bytes, int from, int to) {
     byte borrowed = bytes[to];
     bytes[to] = '\n';
     begin(to);
     try {
-      expectEnd(bytes, value(bytes, space(bytes, from), 0));
-      return true;
+      return value(bytes, from, 0);
     } catch (Invalid e) {
-      return false;
+      return NOT_VALID;
     } finally {
       bytes[to] = borrowed;
     }

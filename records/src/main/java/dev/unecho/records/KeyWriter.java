@@ -105,17 +105,27 @@ public final class KeyWriter {
   /** Adds text in UTF-8. */
   public void text(byte[] bytes, int offset, int length) {
     boolean first = out.length() == 1;
-    if (length <= MOST_SHORT_BYTES) {
-      out.append(SHORT_TEXT + length);
-    } else {
-      tagWithLength(LONG_TEXT, length);
-    }
-    out.append(bytes, offset, length);
+    appendText(bytes, offset, length, out);
     blank &= length == 0;
     if (first && standsBare(bytes, offset, length)) {
       bareEnd = out.length();
       bareStart = bareEnd - length;
     }
+  }
+
+  /** Spells a text into any buffer. */
+  static void appendText(byte[] bytes, int offset, int length, ByteBuilder out) {
+    if (length <= MOST_SHORT_BYTES) {
+      out.append(SHORT_TEXT + length);
+    } else {
+      appendTag(LONG_TEXT, length, out);
+    }
+    out.append(bytes, offset, length);
+  }
+
+  /** Adds what {@link #appendText} has spelled, as the name of a member that comes in its order. */
+  void spelled(byte[] bytes, int offset, int length) {
+    out.append(bytes, offset, length);
   }
 
   /** The index after the text whose tag is at {@code start}. */
@@ -159,7 +169,7 @@ public final class KeyWriter {
 
   /** Adds bytes that are not text. */
   public void binary(byte[] bytes, int offset, int length) {
-    tagWithLength(BINARY, length);
+    appendTag(BINARY, length, out);
     out.append(bytes, offset, length);
     blank &= length == 0;
   }
@@ -209,7 +219,7 @@ public final class KeyWriter {
     blank = false;
   }
 
-  private void tagWithLength(byte tag, int length) {
+  private static void appendTag(byte tag, int length, ByteBuilder out) {
     out.append(tag);
     for (int shift = Integer.SIZE - Byte.SIZE; shift >= 0; shift -= Byte.SIZE) {
       out.append(length >> shift);

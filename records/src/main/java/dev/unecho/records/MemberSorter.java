@@ -60,15 +60,29 @@ final class MemberSorter {
   void close(ByteBuilder key) {
     int first = firsts[--depth];
     if (count - first > 1) {
-      Arrays.sort(ranks, first, count);
-      if (hasCollision(key.bytes(), first)) {
-        breakTies(key.bytes(), first);
-      }
+      sort(key.bytes(), first);
       if (!isInOrder(first)) {
         rearrange(key, first);
       }
     }
     count = first;
+  }
+
+  /** The places of the only open object's members, in their order. */
+  int[] order(byte[] key) {
+    sort(key, 0);
+    int[] places = new int[count];
+    for (int i = 0; i < count; i++) {
+      places[i] = place(ranks[i]);
+    }
+    return places;
+  }
+
+  private void sort(byte[] key, int first) {
+    Arrays.sort(ranks, first, count);
+    if (hasCollision(key, first)) {
+      breakTies(key, first);
+    }
   }
 
   private boolean isInOrder(int first) {

@@ -11,7 +11,10 @@ import java.nio.ByteOrder;
  * bytes after the range.
  */
 final class Words {
-  static final int SLACK = 4 * Long.BYTES;
+  /** What is searched in one step. */
+  static final int BLOCK_BYTES = 4 * Long.BYTES;
+
+  static final int SLACK = BLOCK_BYTES;
   static final long ONES = 0x0101010101010101L;
   static final long HIGH_BITS = 0x8080808080808080L;
 
@@ -46,31 +49,17 @@ final class Words {
         : Math.min(from + firstHit(hits), to);
   }
 
-  /** The same, for a byte that is likely to be several words away. */
-  static int indexOfFar(byte[] bytes, int from, int to, byte wanted) {
-    return indexOfBits(bytes, from, to, wanted * ONES, -1L);
-  }
-
   /**
-   * The index of the first of either byte in the range, or {@code to}. It searches for the bits
-   * that the two share, which costs no more than searching for one, and passes over other matches.
+   * The same, for a byte that is likely to be several words away. It takes a block a step, and
+   * picks the first hit in it without a branch.
    */
-  static int indexOfEither(byte[] bytes, int from, int to, byte one, byte other) {
-    long shared = ~((one ^ other) * ONES);
-    int at = from - 1;
-    do {
-      at = indexOfBits(bytes, at + 1, to, one * ONES, shared);
-    } while (at < to && bytes[at] != one && bytes[at] != other);
-    return at;
-  }
-
-  /** Takes four words a step, and picks the first hit among them without a branch. */
-  private static int indexOfBits(byte[] bytes, int from, int to, long pattern, long mask) {
-    for (int at = from; at < to; at += SLACK) {
-      long first = zeros((at(bytes, at) ^ pattern) & mask);
-      long second = zeros((at(bytes, at + Long.BYTES) ^ pattern) & mask);
-      long third = zeros((at(bytes, at + 2 * Long.BYTES) ^ pattern) & mask);
-      long fourth = zeros((at(bytes, at + 3 * Long.BYTES) ^ pattern) & mask);
+  static int indexOfFar(byte[] bytes, int from, int to, byte wanted) {
+    long pattern = wanted * ONES;
+    for (int at = from; at < to; at += BLOCK_BYTES) {
+      long first = zeros(at(bytes, at) ^ pattern);
+      long second = zeros(at(bytes, at + Long.BYTES) ^ pattern);
+      long third = zeros(at(bytes, at + 2 * Long.BYTES) ^ pattern);
+      long fourth = zeros(at(bytes, at + 3 * Long.BYTES) ^ pattern);
       if ((first | second | third | fourth) != 0) {
         int marks =
             gather(first) | gather(second) << 8 | gather(third) << 16 | gather(fourth) << 24;
@@ -78,6 +67,21 @@ final class Words {
       }
     }
     return to;
+  }
+
+  /** A bit for each byte of a block that is either of two, each given as a word full of it. */
+  static int marksOfEither(byte[] bytes, int block, long one, long other) {
+    return marksOfEither(at(bytes, block), one, other)
+        | marksOfEither(at(bytes, block + Long.BYTES), one, other) << 8
+        | marksOfEither(at(bytes, block + 2 * Long.BYTES), one, other) << 16
+        | marksOfEither(at(bytes, block + 3 * Long.BYTES), one, other) << 24;
+  }
+
+  /** Adding to seven bits carries into the eighth unless they are zero, and never beyond it. */
+  private static int marksOfEither(long word, long one, long other) {
+    long low = word & ~HIGH_BITS;
+    long neither = ((low ^ one) + ~HIGH_BITS) & ((low ^ other) + ~HIGH_BITS);
+    return gather(~(neither | word) & HIGH_BITS);
   }
 
   /** The high bits of a word's bytes, side by side in one byte. */

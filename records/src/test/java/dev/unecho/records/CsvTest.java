@@ -74,6 +74,7 @@ class CsvTest {
       strings = {
         "id;v\n1;2,5\n2;3,5\n",
         "Monthly export\nid;v\n1;2,5\n2;3,5\n",
+        "# Exported: today\n# By: me\nid;v\n1;2,5\n2;3,5\n",
         "Export, by month\n\nid;v\n1;2,5\n2;3,5\n",
         "Monthly export;\nMarch;\n;\nid;v\n1;2,5\n2;3,5\n"
       })

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.unecho.records.RecordParser.Outcome;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HexFormat;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -71,6 +73,32 @@ class JsonKeysTest {
       assertThat(valueOfKey.computeIfAbsent(key, unused -> value)).isEqualTo(value);
     }
     assertThat(keyOfValue.size()).isBetween(records / 4, records * 3 / 4);
+  }
+
+  @Test
+  void aKeyDoesNotDependOnTheRecordsBeforeIt() {
+    Random random = new Random(3);
+    List<String> names = new ArrayList<>(List.of(NAMES));
+    names.addAll(List.of("n".repeat(40), "n".repeat(20) + "m" + "n".repeat(19), "n".repeat(300)));
+    for (Fields fields : List.of(Fields.WHOLE_RECORD, Fields.ignoring("id", "a.b"))) {
+      RecordParser parser = RecordParser.of(Format.NDJSON, fields);
+      int[] shape = {};
+      for (int i = 0; i < 10_000; i++) {
+        if (random.nextInt(10) == 0) {
+          int kept = random.nextInt(shape.length + 1);
+          int[] more = random.ints(random.nextInt(4), 0, names.size()).toArray();
+          shape = IntStream.concat(Arrays.stream(shape, 0, kept), Arrays.stream(more)).toArray();
+        }
+        StringJoiner members = new StringJoiner(",", "{", "}");
+        for (int name : shape) {
+          members.add('"' + names.get(name) + "\":" + value(random, 1).strip());
+        }
+        byte[] json = members.toString().getBytes(UTF_8);
+        RecordParser fresh = RecordParser.of(Format.NDJSON, fields);
+        assertThat(parser.parse(json, 0, json.length)).isEqualTo(fresh.parse(json, 0, json.length));
+        assertThat(Reading.key(parser)).isEqualTo(Reading.key(fresh));
+      }
+    }
   }
 
   @Test

@@ -8,8 +8,9 @@ import dev.unecho.engine.Mode;
 import dev.unecho.engine.Rule;
 import dev.unecho.records.KeyWriter;
 import java.io.DataInput;
-import java.io.DataOutput;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
@@ -22,6 +23,9 @@ import java.util.concurrent.ThreadLocalRandom;
 final class Tally implements Comparable<Tally> {
   /** The object, its key's header, and its places in a map and a list. */
   private static final long OVERHEAD_BYTES = 144;
+
+  /** What a file holds before a key. */
+  private static final int HEAD_BYTES = Integer.BYTES + 6 * Long.BYTES;
 
   private static final Hasher64 HASHER =
       Hashing.komihash5_0(ThreadLocalRandom.current().nextLong());
@@ -115,26 +119,27 @@ final class Tally implements Comparable<Tally> {
         .getBytes(UTF_8);
   }
 
-  void writeTo(DataOutput out) throws IOException {
-    out.writeInt(keyLength);
+  /** Two writes, since a stream takes its lock for each. */
+  void writeTo(OutputStream out) throws IOException {
+    ByteBuffer head = ByteBuffer.allocate(HEAD_BYTES).putInt(keyLength).putLong(hash);
+    head.putLong(originalMicros).putLong(firstMicros).putLong(lastMicros);
+    out.write(head.putLong(duplicates).putLong(expiryMicros).array());
     out.write(key, keyOffset, keyLength);
-    out.writeLong(originalMicros);
-    out.writeLong(firstMicros);
-    out.writeLong(lastMicros);
-    out.writeLong(duplicates);
-    out.writeLong(expiryMicros);
   }
 
   static Tally readFrom(DataInput in) throws IOException {
-    byte[] key = new byte[in.readInt()];
-    in.readFully(key);
+    ByteBuffer head = ByteBuffer.allocate(HEAD_BYTES);
+    in.readFully(head.array());
     var tally = new Tally();
-    tally.setKey(key, 0, key.length);
-    tally.originalMicros = in.readLong();
-    tally.firstMicros = in.readLong();
-    tally.lastMicros = in.readLong();
-    tally.duplicates = in.readLong();
-    tally.expiryMicros = in.readLong();
+    tally.keyLength = head.getInt();
+    tally.hash = head.getLong();
+    tally.originalMicros = head.getLong();
+    tally.firstMicros = head.getLong();
+    tally.lastMicros = head.getLong();
+    tally.duplicates = head.getLong();
+    tally.expiryMicros = head.getLong();
+    tally.key = new byte[tally.keyLength];
+    in.readFully(tally.key);
     return tally;
   }
 

@@ -5,8 +5,8 @@ import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.DataInputStream;
-import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 
@@ -18,15 +18,13 @@ final class TallyFile implements Closeable {
   final int level;
 
   private final FileChannel file;
-  private final DataOutputStream out;
+  private final OutputStream out;
   private long size;
 
   TallyFile(int level) throws IOException {
     this.level = level;
     file = TemporaryFile.open(TemporaryFile.defaultDirectory());
-    out =
-        new DataOutputStream(
-            new BufferedOutputStream(Channels.newOutputStream(file), BUFFER_BYTES));
+    out = new BufferedOutputStream(Channels.newOutputStream(file), BUFFER_BYTES);
   }
 
   void add(Tally tally) throws IOException {

@@ -146,7 +146,7 @@ public final class Sample implements Traffic {
     }
   }
 
-  /** Slides the span over some byTime, and counts them or their distinct keys. */
+  /** Slides the span over some sightings, and counts them or their distinct keys. */
   private double busiest(List<Sighting> some, long spanMicros, boolean distinct) {
     var inSpan = new Long2LongCounterMap(0);
     int most = 0;
