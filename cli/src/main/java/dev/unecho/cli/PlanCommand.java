@@ -90,7 +90,7 @@ final class PlanCommand implements Callable<Integer> {
     UsageException.require(rate == null || rate > 0, "--rate must be at least 1");
     try {
       Traffic traffic = files.isEmpty() ? steady(judged) : sample(judged);
-      var report = new PlanReport(spec.commandLine().getParseResult(), judged, approximate);
+      var report = new PlanReport(spec, judged, approximate);
       System.out.print(report.of(traffic, Plan.of(judged, traffic, approximate)));
     } catch (IllegalArgumentException outOfRange) {
       throw new UsageException(String.valueOf(outOfRange.getMessage()));

@@ -11,8 +11,7 @@ import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
-import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** A plan in words, with the options that carry it out. */
 final class PlanReport {
@@ -23,12 +22,12 @@ final class PlanReport {
   private static final int KIB = 1024;
   private static final String ROW = "%-13s%-11s%-13s%s\n";
 
-  private final ParseResult given;
+  private final CommandSpec command;
   private final Rule rule;
   private final BigDecimal rate;
 
-  PlanReport(ParseResult given, Rule rule, double rate) {
-    this.given = given;
+  PlanReport(CommandSpec command, Rule rule, double rate) {
+    this.command = command;
     this.rule = rule;
     this.rate = BigDecimal.valueOf(rate);
   }
@@ -98,11 +97,17 @@ final class PlanReport {
 
   /** Those of some options that the user gave, as a shell wants them. */
   private String given(List<String> names) {
-    return names.stream()
-        .filter(given::hasMatchedOption)
-        .flatMap(name -> Stream.of(name, given.matchedOption(name).originalStringValues().get(0)))
-        .map(word -> word.matches("[\\w.,:/@=+-]+") ? word : "'" + word.replace("'", "'\\''") + "'")
-        .reduce("", (line, word) -> line + word + " ");
+    var line = new StringBuilder();
+    for (String name : names) {
+      for (String value : command.findOption(name).originalStringValues()) {
+        line.append(name).append(' ').append(shellWord(value)).append(' ');
+      }
+    }
+    return line.toString();
+  }
+
+  private static String shellWord(String text) {
+    return text.matches("[\\w.,:/@=+-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
   }
 
   /** As {@code --memory} takes it, and never less. */

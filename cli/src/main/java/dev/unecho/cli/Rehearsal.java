@@ -6,7 +6,8 @@ import java.nio.file.Path;
 
 /**
  * Runs the short commands once, in the working directory. The launcher notes which classes that
- * loads, and archives them, so that later runs start in a fraction of the time.
+ * loads, and archives them, so that later runs start in a fraction of the time. A class that is
+ * missed costs more than itself: the search for it opens every jar.
  */
 final class Rehearsal {
   private static final String[] COMMANDS = {
@@ -14,6 +15,8 @@ final class Rehearsal {
     "filter --key id --time at --window 10s --duplicates d --counts c --stats s rows.ndjson -o o",
     "filter --ignore at --rejects r --state state rows.ndjson",
     "filter --key id --memory 1m rows.csv -o o",
+    "filter rows.csv",
+    "filter rows.json -o o.zst",
     "filter --approximate 0.001 --memory 1m lines.txt",
     "plan --rate 1k --window 1m",
     "filter many.txt -o many.txt.gz",
@@ -25,12 +28,18 @@ final class Rehearsal {
   /** Enough keys for the state to outgrow its first size, and open a map. */
   private static final int MANY = 300_000;
 
+  private static final int ROWS = 10;
+  private static final String ID = "123e4567-e89b-42d3-a456-426614174000";
+
   private Rehearsal() {}
 
   public static void main(String[] args) throws IOException {
     Files.writeString(Path.of("lines.txt"), "a\na\n");
-    Files.writeString(Path.of("rows.csv"), "id,at\n" + "1,2025-01-01T00:00:00Z\n".repeat(2));
-    Files.writeString(Path.of("rows.ndjson"), "{\"id\":1,\"at\":\"2025-01-01\"}\n".repeat(2));
+    Files.writeString(
+        Path.of("rows.csv"), "id,at\n" + (ID + ",2025-01-01T00:00:00Z\n").repeat(ROWS));
+    String object = "{\"id\":\"" + ID + "\",\"at\":\"2025-01-01\",\"count\":1,\"text\":\"\\n\"}";
+    Files.writeString(Path.of("rows.ndjson"), (object + "\n").repeat(ROWS));
+    Files.writeString(Path.of("rows.json"), "[" + object + "," + object + "]");
     var many = new StringBuilder();
     for (int i = 0; i < MANY; i++) {
       many.append(i).append('\n');

@@ -43,6 +43,7 @@ public final class Batch {
   private @Nullable Envelope envelope;
   private long envelopeBytes;
   private int size;
+  private boolean anyUncertain;
   private boolean producerCanRetry = true;
   private @Nullable String firstUnreadable;
   private @Nullable String firstUnkeyed;
@@ -235,14 +236,16 @@ public final class Batch {
   void followVerdicts(boolean hasRejects) {
     for (int i = 0; i < size; i++) {
       if (fate(i).followsVerdict()) {
-        setFate(i, fateOfKey(keyIndexes[i], hasRejects));
+        fates[i] = fateOfKey(keyIndexes[i], hasRejects);
       }
     }
   }
 
   private Fate fateOfKey(int keyIndex, boolean hasRejects) {
     if (keyIndex >= 0) {
-      return keys.verdict(keyIndex).passes() ? Fate.PASSING : Fate.DUPLICATE;
+      Verdict verdict = keys.verdict(keyIndex);
+      anyUncertain |= verdict == Verdict.UNCERTAIN;
+      return verdict.passes() ? Fate.PASSING : Fate.DUPLICATE;
     }
     return keyIndex == UNREADABLE && hasRejects ? Fate.UNREADABLE : Fate.PASSING;
   }
@@ -276,28 +279,41 @@ public final class Batch {
   }
 
   Receipt receipt() {
-    int passed = 0;
-    int duplicates = 0;
-    int rejected = 0;
-    int unkeyed = 0;
-    int unreadable = 0;
-    int uncertain = 0;
-    for (int i = 0; i < size; i++) {
-      int key = keyIndexes[i];
-      boolean taken = fate(i) == Fate.TAKEN;
-      boolean kept = fate(i) == Fate.REJECTED;
-      passed += taken ? 1 : 0;
-      rejected += kept ? 1 : 0;
-      duplicates += fate(i) == Fate.DUPLICATE ? 1 : 0;
-      if (key >= 0) {
-        uncertain += keys.verdict(key) == Verdict.UNCERTAIN && taken ? 1 : 0;
-      } else {
-        unkeyed += key == UNKEYED && taken ? 1 : 0;
-        unreadable += key == UNREADABLE && (taken || kept) ? 1 : 0;
-      }
-    }
-    var stats = new Stats(passed, duplicates, rejected, unkeyed, unreadable, uncertain);
+    var stats =
+        new Stats(
+            count(Fate.TAKEN),
+            count(Fate.DUPLICATE),
+            count(Fate.REJECTED),
+            keyless(UNKEYED, Fate.TAKEN),
+            keyless(UNREADABLE, Fate.TAKEN) + keyless(UNREADABLE, Fate.REJECTED),
+            takenUncertain());
     return new Receipt(stats, size - (int) stats.read());
+  }
+
+  private int count(Fate fate) {
+    int count = 0;
+    for (int i = 0; i < size; i++) {
+      count += fates[i] == fate ? 1 : 0;
+    }
+    return count;
+  }
+
+  /** How many of the records that have no key, for one reason, have a fate. */
+  private int keyless(int why, Fate fate) {
+    int count = 0;
+    for (int i = 0; keys.size() < size && i < size; i++) {
+      count += keyIndexes[i] == why && fates[i] == fate ? 1 : 0;
+    }
+    return count;
+  }
+
+  private int takenUncertain() {
+    int count = 0;
+    for (int i = 0; anyUncertain && i < size; i++) {
+      int key = keyIndexes[i];
+      count += key >= 0 && keys.verdict(key) == Verdict.UNCERTAIN && fates[i] == Fate.TAKEN ? 1 : 0;
+    }
+    return count;
   }
 
   void clear() {
@@ -310,6 +326,7 @@ public final class Batch {
       wholeKeys.clear();
     }
     size = 0;
+    anyUncertain = false;
     envelope = null;
     envelopeBytes = 0;
     producerCanRetry = true;

@@ -19,7 +19,7 @@ public final class Counters {
   }
 
   /** Counts records that each took this long. */
-  public synchronized void addLatency(long micros, long records) {
+  synchronized void addLatency(long micros, long records) {
     if (records > 0) {
       latencyMicros.recordValueWithCount(Math.max(micros, 0), records);
     }

@@ -231,7 +231,7 @@ public final class CsvRow {
   }
 
   /** The text of every cell. */
-  public List<String> texts() {
+  List<String> texts() {
     List<String> texts = new ArrayList<>(size);
     Value value = new Value();
     for (int cell = 0; cell < size; cell++) {

@@ -126,9 +126,9 @@ final class HeaderSearch {
   }
 
   /**
-   * Whether the rows above one are surely titles. There are two signs: an empty row or a
-   * {@code #} on each sets them apart, and the row holds names above numbers or dates. One sign does for a single row, which
-   * could only have been the header. More rows could be data, and need both.
+   * Whether the rows above one are surely titles. There are two signs: an empty row or a {@code #}
+   * on each sets them apart, and the row holds names above numbers or dates. One sign does for a
+   * single row, which could only have been the header. More rows could be data, and need both.
    */
   private static boolean hasTitlesAbove(Choice header) {
     CsvSample sample = header.sample();
@@ -136,7 +136,9 @@ final class HeaderSearch {
     if (row + 1 == sample.size() || sample.hasNumber(row)) {
       return false;
     }
-    boolean setApart = (sample.followsGap(row) && !sample.followsGap(row + 1)) || IntStream.range(0, row).allMatch(sample::isComment);
+    boolean setApart =
+        (sample.followsGap(row) && !sample.followsGap(row + 1))
+            || IntStream.range(0, row).allMatch(sample::isComment);
     boolean aboveNumbers = sample.hasNumber(row + 1);
     return row == 1 ? setApart || aboveNumbers : setApart && aboveNumbers;
   }

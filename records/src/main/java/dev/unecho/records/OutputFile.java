@@ -95,7 +95,7 @@ public final class OutputFile extends OutputStream {
   }
 
   /** Whether nothing shows until {@link #commit}, so that flushing early is of no use. */
-  public boolean isAtomic() {
+  private boolean isAtomic() {
     return replacement != null;
   }
 

@@ -51,13 +51,8 @@ public record ReadOptions(
     return new ReadOptions(format, separator, header, encoding, headerLine, stated);
   }
 
-  /** These options with a stated format. */
-  public ReadOptions withFormat(Format stated) {
-    return new ReadOptions(stated, separator, header, encoding, headerLine, quotes);
-  }
-
   /** The one format of these inputs: as stated, else by extension, else by what the options say. */
-  public Format formatOf(List<Input> inputs, Fields fields) {
+  Format formatOf(List<Input> inputs, Fields fields) {
     if (format != null) {
       return format;
     }
