@@ -17,7 +17,7 @@ final class EventTimeJudge implements Judge {
   /** The found run, in the record's own cell, that holds the record or can grow to. */
   private int ownRun;
 
-  /** The time in the last run to reach the record that lies nearest before it, or its first. */
+  /** From the last run to reach the record. */
   private long originalMicros;
 
   private int lastMatch;
@@ -56,7 +56,8 @@ final class EventTimeJudge implements Judge {
     long dropped = clearCases.judge(keys, round, placeBeside(main, round), 0);
     long welcome = round.firstOccurrences(round.all()) & ~clearCases.guessed();
     place(main, round);
-    return dropped | clearCases.judge(keys, round, round.all() & ~dropped, welcome);
+    long judged = dropped | clearCases.judge(keys, round, round.all() & ~dropped, welcome);
+    return duplicatesCount ? judged | continueRuns(keys, round, round.all() & ~judged) : judged;
   }
 
   @Override
@@ -89,6 +90,42 @@ final class EventTimeJudge implements Judge {
     while (reaches(main, keys, index)) {
       memory.store().kill(lastMatch, keys.hash(index), main);
     }
+  }
+
+  /**
+   * Drops the records that continue the run which was guessed for them, and returns their set. Once
+   * a record is left for later, so are the next ones of its key, which must not bear on it.
+   */
+  private long continueRuns(KeyBatch keys, Round round, long unjudged) {
+    long dropped = 0;
+    long hashesLeft = 0;
+    for (long rest = unjudged; rest != 0; rest &= rest - 1) {
+      Lookup lookup = round.first(rest);
+      long key = Long.lowestOneBit(rest);
+      long hashBit = 1L << lookup.keyHash;
+      if ((clearCases.guessed() & key) == 0
+          || (hashesLeft & hashBit) != 0
+          || !continuesRun(keys, lookup)) {
+        hashesLeft |= hashBit;
+        continue;
+      }
+      long time = lookup.timeMicros;
+      memory.drop(keys, lookup.index, lookup.bucket, originalIn(main, lookup.entry, time));
+      long last = Math.max(time, main.last(lookup.entry));
+      memory.move(lookup.bucket, lookup.entry, keys, lookup.index, main, false, last);
+      dropped |= key;
+    }
+    return dropped;
+  }
+
+  private boolean continuesRun(KeyBatch keys, Lookup lookup) {
+    if (!Entry.matches(lookup.entry, lookup.header, keys, lookup.index)) {
+      return false;
+    }
+    long first = main.first(lookup.entry);
+    return first <= lookup.timeMicros
+        && lookup.timeMicros - main.last(lookup.entry) <= main.radiusMicros()
+        && main.cell(lookup.keyHash, first) == main.cell(lookup.keyHash, lookup.timeMicros);
   }
 
   private void prefetch(Track track, Round round) {
@@ -132,9 +169,13 @@ final class EventTimeJudge implements Judge {
     if (lastMatch == NONE) {
       return false;
     }
-    long entry = memory.store().entry(lastMatch);
-    originalMicros = track.last(entry) <= time ? track.last(entry) : track.first(entry);
+    originalMicros = originalIn(track, memory.store().entry(lastMatch), time);
     return true;
+  }
+
+  /** The time in a run that lies nearest before a record, as far as is known, or else its first. */
+  private static long originalIn(Track track, long run, long timeMicros) {
+    return track.last(run) <= timeMicros ? track.last(run) : track.first(run);
   }
 
   /** The run in a cell that holds the record, or else one that reaches it. */
