@@ -14,6 +14,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.unecho</groupId>
+      <artifactId>unecho-records</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.hdrhistogram</groupId>
       <artifactId>HdrHistogram</artifactId>
     </dependency>

@@ -8,9 +8,8 @@ import dev.unecho.loadgen.Pace;
 import dev.unecho.loadgen.Sweep;
 import dev.unecho.loadgen.Target;
 import dev.unecho.loadgen.workload.Workload;
-import dev.unecho.records.Compression;
+import dev.unecho.records.Input;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.net.URI;
@@ -218,13 +217,9 @@ final class LoadCommand implements Callable<Integer> {
   }
 
   private EventSource source() throws IOException {
-    if (replay == null) {
-      return EventSource.synthetic(workload, keys, span, seed);
-    }
-    try (InputStream file = Files.newInputStream(replay);
-        InputStream content = Compression.of(replay.toString()).decompress(file)) {
-      return EventSource.replay(replay.toString(), content);
-    }
+    return replay == null
+        ? EventSource.synthetic(workload, keys, span, seed)
+        : EventSource.replay(Input.of(replay));
   }
 
   private LoadResult noting(LoadResult result) {

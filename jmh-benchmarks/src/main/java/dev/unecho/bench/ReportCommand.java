@@ -37,7 +37,7 @@ final class ReportCommand implements Callable<Integer> {
     boolean alone = folders.size() == 1;
     List<Results> runs = new ArrayList<>();
     for (Path folder : folders) {
-      runs.add(Results.read(folder, alone ? "" : nameOf(folder, runs), new Suites()));
+      runs.add(Results.read(folder, alone ? "" : nameOf(folder, runs), Suites.names()));
     }
     Path usual = alone ? folders.get(0) : Path.of("");
     Path target = out == null ? usual : out;

@@ -3,7 +3,6 @@ package dev.unecho.bench;
 import dev.unecho.bench.harness.Machine;
 import dev.unecho.bench.harness.Run;
 import dev.unecho.bench.harness.Scratch;
-import dev.unecho.bench.harness.Suite;
 import dev.unecho.bench.harness.SuiteResult;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -33,9 +32,8 @@ final class RunCommand implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "SUITE",
-      completionCandidates = Suites.class,
       description = "Any of ${COMPLETION-CANDIDATES}. Default: all but spill.")
-  private List<String> names = List.of();
+  private List<Suites> suites = List.of();
 
   @Option(
       names = "--out",
@@ -46,7 +44,9 @@ final class RunCommand implements Callable<Integer> {
   @Option(names = "--seed", paramLabel = "N", description = "The seed for all data. Default: 1.")
   private long seed = 1;
 
-  @Option(names = "--quick", description = "Use small sizes, which flatter whatever fits in cache.")
+  @Option(
+      names = "--quick",
+      description = "Take under five minutes, with fewer cases, small sizes and short warm-ups.")
   private boolean quick;
 
   @Option(
@@ -55,47 +55,46 @@ final class RunCommand implements Callable<Integer> {
       description = "Measure only the cases whose names contain a match.")
   private Pattern only = Pattern.compile("");
 
+  private boolean measuredAny;
+
   @Override
   public Integer call() {
-    List<Suite> suites =
-        names.isEmpty()
-            ? Suites.ALL.stream().filter(Suite::runsByDefault).toList()
-            : names.stream().map(this::named).toList();
     int status = 0;
-    for (Suite suite : suites) {
+    for (Suites suite : suites.isEmpty() ? Suites.usual() : suites) {
       try (Scratch scratch = new Scratch()) {
         measure(suite, scratch.path());
       } catch (Exception failure) {
         // The other suites' minutes are not to be lost with it.
         spec.commandLine()
             .getErr()
-            .println("unecho-bench: " + suite.name() + " failed: " + main.describe(failure));
+            .println("unecho-bench: " + suite + " failed: " + main.describe(failure));
         status = 1;
       }
+    }
+    if (status == 0 && !measuredAny) {
+      throw new ParameterException(
+          spec.commandLine(),
+          "No case matches '" + only + "'. docs/benchmarks.md lists their names.");
     }
     return status;
   }
 
-  private Suite named(String name) {
-    return Suites.ALL.stream()
-        .filter(suite -> suite.name().equals(name))
-        .findFirst()
-        .orElseThrow(
-            () -> new ParameterException(spec.commandLine(), "There is no suite '" + name + "'."));
-  }
-
-  private void measure(Suite suite, Path scratch) throws Exception {
+  private void measure(Suites suite, Path scratch) throws Exception {
     PrintWriter console = spec.commandLine().getOut();
     Path root = Path.of(System.getProperty("unecho.root", "")).toAbsolutePath().normalize();
     Run run = new Run(new Run.Settings(root, seed, quick, only), scratch, console);
     int busyPercent = (int) Math.round(100 * Machine.busyShare());
     long start = System.nanoTime();
-    suite.measure(run);
+    suite.create().measure(run);
+    if (run.comparisons().isEmpty()) {
+      return;
+    }
+    measuredAny = true;
     long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start);
     String date = LocalDate.now(ZoneOffset.UTC).toString();
     SuiteResult result =
         new SuiteResult(
-            suite.name(),
+            suite.toString(),
             command(suite),
             date,
             Machine.current(),
@@ -103,8 +102,8 @@ final class RunCommand implements Callable<Integer> {
             seconds,
             run.steps(),
             run.comparisons());
-    console.println(suite.name() + " took " + seconds + " s");
-    result.doubt().ifPresent(console::println);
+    console.println(suite + " took " + seconds + " s");
+    result.doubts().forEach(doubt -> console.println(suite + ": " + doubt));
 
     // A few cases must not take the place of a whole suite's results by accident.
     if (out != null || only.pattern().isEmpty()) {
@@ -112,9 +111,9 @@ final class RunCommand implements Callable<Integer> {
     }
   }
 
-  private String command(Suite suite) {
+  private String command(Suites suite) {
     return "bin/unecho-bench run "
-        + suite.name()
+        + suite
         + " --seed "
         + seed
         + (quick ? " --quick" : "")

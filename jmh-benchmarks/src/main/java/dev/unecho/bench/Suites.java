@@ -15,30 +15,60 @@ import dev.unecho.bench.wire.IngestSuite;
 import dev.unecho.bench.wire.OtlpSuite;
 import dev.unecho.bench.wire.RespSuite;
 import dev.unecho.bench.wire.StateSuite;
-import java.util.Iterator;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
 
-/** Every suite, in the order of a run and of the report. It iterates over their names. */
-final class Suites implements Iterable<String> {
-  static final List<Suite> ALL =
-      List.of(
-          new EngineSuite(),
-          new ShapeSuite(),
-          new MemorySuite(),
-          new RespSuite(),
-          new IngestSuite(),
-          new OtlpSuite(),
-          new StateSuite(),
-          new FilterSuite(),
-          new LatestSuite(),
-          new SpillSuite(),
-          new KafkaSuite(),
-          new ShardSuite(),
-          new PartsSuite(),
-          new ParserSuite());
+/** Every suite, in the order of a run and of the report. */
+enum Suites {
+  ENGINE,
+  SHAPES,
+  MEMORY,
+  RESP,
+  INGEST,
+  OTLP,
+  STATE,
+  FILTER,
+  LATEST,
+  SPILL,
+  KAFKA,
+  SHARDS,
+  PARTS,
+  PARSERS;
 
+  /** What a run measures unless it names some. */
+  static Set<Suites> usual() {
+    return EnumSet.complementOf(EnumSet.of(SPILL));
+  }
+
+  static List<String> names() {
+    return Stream.of(values()).map(Suites::toString).toList();
+  }
+
+  Suite create() {
+    return switch (this) {
+      case ENGINE -> new EngineSuite();
+      case SHAPES -> new ShapeSuite();
+      case MEMORY -> new MemorySuite();
+      case RESP -> new RespSuite();
+      case INGEST -> new IngestSuite();
+      case OTLP -> new OtlpSuite();
+      case STATE -> new StateSuite();
+      case FILTER -> new FilterSuite();
+      case LATEST -> new LatestSuite();
+      case SPILL -> new SpillSuite();
+      case KAFKA -> new KafkaSuite();
+      case SHARDS -> new ShardSuite();
+      case PARTS -> new PartsSuite();
+      case PARSERS -> new ParserSuite();
+    };
+  }
+
+  /** The name on the command line and of the raw file. */
   @Override
-  public Iterator<String> iterator() {
-    return ALL.stream().map(Suite::name).iterator();
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
   }
 }

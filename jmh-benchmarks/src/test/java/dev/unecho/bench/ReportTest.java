@@ -59,7 +59,7 @@ class ReportTest {
     assertThat(execute("report", results.toString())).isZero();
     assertThat(results.resolve("headline.md"))
         .content()
-        .contains("| Unecho | 2.0 s | Quick | 4.0 s | 2.00× |");
+        .contains("| Unecho | 2.0 s | Quick | 4.0 s | 2.00× | 1.50× to 2.50× |");
     assertThat(results.resolve("headline.svg")).content().contains("2.00×", "&lt;large&gt;");
     assertThat(Files.readString(results.resolve("report.html")))
         .contains("90% busy", "skipped", "not on the PATH", "bin/unecho &quot;a b&quot;", "p99")
@@ -79,6 +79,9 @@ class ReportTest {
         .content()
         .containsPattern("Unecho \\[old].*0.50×, a loss")
         .containsPattern("Unecho \\[new].*4.00×");
+    assertThat(folder.resolve("report.html"))
+        .content()
+        .containsSubsequence(">Slow [old]", ">Slow [new]", ">Quick [old]", ">Quick [new]");
   }
 
   @Test
@@ -90,6 +93,18 @@ class ReportTest {
     assertThat(console.toString())
         .contains("holds no results", "run its suite again")
         .doesNotContain("\tat ");
+  }
+
+  @Test
+  void aPatternThatMatchesNothingIsAnErrorAndReplacesNothing() throws IOException {
+    Path results = results("results", 2);
+    String engine = Files.readString(results.resolve("engine.json"));
+
+    assertThat(execute("run", "engine", "kafka", "--only", "typo", "--out", results.toString()))
+        .isEqualTo(2);
+
+    assertThat(console.toString()).contains("No case matches 'typo'");
+    assertThat(results.resolve("engine.json")).hasContent(engine);
   }
 
   @Test

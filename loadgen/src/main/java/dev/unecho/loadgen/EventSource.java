@@ -2,8 +2,8 @@ package dev.unecho.loadgen;
 
 import dev.unecho.loadgen.workload.KeyShape;
 import dev.unecho.loadgen.workload.Workload;
+import dev.unecho.records.Input;
 import java.io.IOException;
-import java.io.InputStream;
 import java.util.List;
 
 /**
@@ -25,8 +25,8 @@ public abstract class EventSource {
   }
 
   /** The lines of a file, which is read into memory now so that no disk is timed. */
-  public static EventSource replay(String name, InputStream content) throws IOException {
-    return new ReplaySource(name, content);
+  public static EventSource replay(Input input) throws IOException {
+    return new ReplaySource(input);
   }
 
   /** The events for each connection of one run, as bare keys or as records. */

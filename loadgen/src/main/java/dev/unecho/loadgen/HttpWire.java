@@ -35,8 +35,7 @@ final class HttpWire implements Wire {
     }
     out.append(head);
     out.appendLine(length);
-    out.append('\r');
-    out.append('\n');
+    out.endLine();
     body.encode(events, first, count, out);
   }
 

@@ -1,44 +1,26 @@
 package dev.unecho.loadgen;
 
+import dev.unecho.loadgen.workload.Trace;
+import dev.unecho.records.Input;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 
 /** The lines of a user's file, without the blank ones. Equal lines go down the same connection. */
 final class ReplaySource extends EventSource {
-  private static final int LARGEST_FILE_BYTES = 1 << 30;
+  private static final long LARGEST_FILE_BYTES = 1 << 30;
 
-  private final List<byte[]> distinctLines = new ArrayList<>();
-  private final int[] lineNumbers;
+  private final Trace trace;
   private boolean sent;
 
-  ReplaySource(String name, InputStream content) throws IOException {
-    Map<String, Integer> numbers = new HashMap<>();
-    byte[] bytes = content.readNBytes(LARGEST_FILE_BYTES);
-    if (content.read() >= 0) {
-      throw new IOException(name + " holds over 1 GiB. Replay a part of it.");
+  ReplaySource(Input input) throws IOException {
+    if (input.size() > LARGEST_FILE_BYTES) {
+      throw new IOException(input.name() + " holds over 1 GiB. Replay a part of it.");
     }
-    // Latin-1 maps bytes to characters one to one, so any encoding is sent on unchanged.
-    lineNumbers =
-        new String(bytes, StandardCharsets.ISO_8859_1)
-            .lines()
-            .filter(line -> !line.isBlank())
-            .mapToInt(line -> numbers.computeIfAbsent(line, this::keep))
-            .toArray();
-    if (lineNumbers.length == 0) {
-      throw new IOException(name + " has no lines to replay.");
+    trace = new Trace(input, LARGEST_FILE_BYTES);
+    if (trace.size() == 0) {
+      throw new IOException(input.name() + " has no lines to replay.");
     }
-  }
-
-  private int keep(String line) {
-    distinctLines.add(line.getBytes(StandardCharsets.ISO_8859_1));
-    return distinctLines.size() - 1;
   }
 
   @Override
@@ -46,34 +28,25 @@ final class ReplaySource extends EventSource {
     // Which fields of a record make its key is the server's secret.
     boolean checkable = bareKeys && !sent;
     sent = true;
-    return IntStream.range(0, connections)
-        .mapToObj(
-            i -> Arrays.stream(lineNumbers).filter(number -> number % connections == i).toArray())
-        .<EventStream>map(share -> new Stream(share, connections, bareKeys, checkable))
+    List<IntStream.Builder> shares =
+        IntStream.range(0, connections).mapToObj(i -> IntStream.builder()).toList();
+    for (int tick = 0; tick < trace.size(); tick++) {
+      int key = (int) trace.keyAt(tick);
+      shares.get(key % connections).add(key);
+    }
+    return shares.stream()
+        .<EventStream>map(
+            share -> new Stream(trace, share.build().toArray(), connections, bareKeys, checkable))
         .toList();
   }
 
-  private final class Stream implements EventStream {
-    private final int[] share;
-    private final int connections;
-    private final boolean bareKeys;
-    private final boolean checkable;
-
-    Stream(int[] share, int connections, boolean bareKeys, boolean checkable) {
-      this.share = share;
-      this.connections = connections;
-      this.bareKeys = bareKeys;
-      this.checkable = checkable;
-    }
-
+  @SuppressWarnings("ArrayRecordComponent") // Streams are never compared.
+  private record Stream(
+      Trace trace, int[] share, int connections, boolean bareKeys, boolean isCheckable)
+      implements EventStream {
     @Override
     public long size() {
       return share.length;
-    }
-
-    @Override
-    public boolean isCheckable() {
-      return checkable;
     }
 
     @Override
@@ -83,7 +56,7 @@ final class ReplaySource extends EventSource {
 
     @Override
     public long reach() {
-      return distinctLines.size();
+      return trace.size();
     }
 
     @Override
@@ -100,7 +73,7 @@ final class ReplaySource extends EventSource {
     }
 
     private byte[] line(long index) {
-      return distinctLines.get(share[(int) index]);
+      return trace.line(share[(int) index]);
     }
   }
 }

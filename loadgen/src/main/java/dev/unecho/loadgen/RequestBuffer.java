@@ -40,6 +40,10 @@ final class RequestBuffer {
   /** Appends a number that is not negative, then CR and LF. */
   void appendLine(int number) {
     appendDigits(number);
+    endLine();
+  }
+
+  void endLine() {
     append('\r');
     append('\n');
   }

@@ -62,8 +62,7 @@ final class RespWire implements Wire {
     out.append('$');
     out.appendLine(events.length(index));
     events.write(index, out);
-    out.append('\r');
-    out.append('\n');
+    out.endLine();
   }
 
   @Override

@@ -13,8 +13,10 @@ import org.jspecify.annotations.Nullable;
 final class SyntheticSource extends EventSource {
   private static final long LARGEST_WINDOW_TICKS = 1_000_000_000;
 
-  /** Spaces the streams apart within the 2^40 keys that every shape can spell. */
-  private static final long KEYS_PER_STREAM = 1L << 31;
+  private static final long EVENTS_PER_STREAM = 1L << 31;
+
+  /** Every shape can spell key numbers of this many bits. */
+  private static final int KEY_BITS = 40;
 
   private final Workload workload;
   private final KeyShape keys;
@@ -42,11 +44,16 @@ final class SyntheticSource extends EventSource {
     long reach = 3 * workload.liveKeys(share);
     for (int i = 0; i < connections; i++) {
       KeySequence sequence = workload.keys(share, seeds.nextLong());
-      opened.add(
-          new Stream(
-              sequence, reach, streams++ * KEYS_PER_STREAM, keys, bareKeys ? null : records));
+      opened.add(new Stream(sequence, reach, nextFirstKey(), keys, bareKeys ? null : records));
     }
     return opened;
+  }
+
+  /**
+   * Halves one of the widest gaps, so that streams stay far apart however many there come to be.
+   */
+  private long nextFirstKey() {
+    return Long.reverse(streams++) >>> (Long.SIZE - KEY_BITS);
   }
 
   private record Stream(
@@ -54,7 +61,7 @@ final class SyntheticSource extends EventSource {
       implements EventStream {
     @Override
     public long size() {
-      return KEYS_PER_STREAM;
+      return EVENTS_PER_STREAM;
     }
 
     @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.unecho.loadgen.workload.Workload;
+import dev.unecho.records.Input;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -49,7 +50,7 @@ class TcpLoadTest {
 
   @Test
   void aReplaySendsTheLinesInOrder() throws Exception {
-    assertThat(deliver(replay("b\r\né\n\nb\nlast")).text()).isEqualTo("b\né\nb\nlast\n");
+    assertThat(deliver(replay("\uFEFFb\r\né\n\nb\nlast")).text()).isEqualTo("b\né\nb\nlast\n");
   }
 
   @Test
@@ -58,6 +59,6 @@ class TcpLoadTest {
   }
 
   private static EventSource replay(String text) throws IOException {
-    return EventSource.replay("lines", new ByteArrayInputStream(text.getBytes(UTF_8)));
+    return EventSource.replay(Input.of("lines", new ByteArrayInputStream(text.getBytes(UTF_8))));
   }
 }

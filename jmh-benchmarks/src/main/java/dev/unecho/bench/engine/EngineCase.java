@@ -1,11 +1,12 @@
 package dev.unecho.bench.engine;
 
+import com.google.common.math.IntMath;
 import dev.unecho.bench.harness.Jmh;
 import dev.unecho.bench.harness.Machine;
-import dev.unecho.bench.harness.Role;
 import dev.unecho.bench.harness.Run;
 import dev.unecho.loadgen.workload.Workload;
 import java.io.IOException;
+import java.math.RoundingMode;
 import java.util.List;
 import org.openjdk.jmh.runner.RunnerException;
 
@@ -19,26 +20,33 @@ record EngineCase(
 
   /** The usual window, in ticks. */
   static int usualWindow(Run run) {
-    return run.size(8_000_000, 250_000);
+    return run.size(8_000_000, 200_000);
   }
 
   static EngineCase fixed(Entrant entrant, Workload workload, String keys, int window) {
     return new EngineCase(entrant, workload, keys, Job.Variant.FIXED, window);
   }
 
+  /**
+   * Sets the iterations: one window to warm up, and two to time.
+   *
+   * @param fewest the slices that the compiler needs, however small the window
+   */
+  static Jmh overWindows(Jmh jmh, int window, int fewest) {
+    int warmUp = IntMath.divide(window, SlicedBenchmark.SLICE, RoundingMode.CEILING);
+    int timed = IntMath.divide(2 * window, SlicedBenchmark.SLICE, RoundingMode.CEILING);
+    return jmh.param("window", window)
+        .iterations(Math.max(fewest, warmUp), Math.max(fewest, timed));
+  }
+
   Jmh.Outcome measure(Run run) throws IOException, RunnerException {
-    // However small the window, the compiler needs its time, and peers take fewer events to fill
-    // it.
-    int fewest = entrant.role == Role.PEER ? run.size(2, 1) : run.size(16, 4);
-    int windowSlices = Math.max(fewest, window / SlicedBenchmark.SLICE);
-    return new Jmh(run, EngineBenchmark.class, "judge")
+    int fewest = entrant.habit == Entrant.Habit.SLOW ? 1 : run.size(24, 5);
+    return overWindows(new Jmh(run, EngineBenchmark.class, "judge"), window, fewest)
         .param("entrant", entrant)
         .param("workload", workload)
         .param("keys", keys)
         .param("variant", variant)
-        .param("window", window)
         .param("seed", run.seed())
-        .iterations(windowSlices, 2 * windowSlices)
         .jvmFlags(jvmFlags())
         .countAllocation()
         .run();

@@ -51,6 +51,11 @@ public enum Entrant {
     };
   }
 
+  /** Whether it is Unecho at its best or one of its nearest rivals, and so worth more cases. */
+  boolean isMain() {
+    return this == UNECHO || habit == Habit.ON_HEAP;
+  }
+
   /** The last part of a case's name. */
   String caseName() {
     return name().toLowerCase(Locale.ROOT);

@@ -38,6 +38,6 @@ record Job(
 
   /** The most keys in all. */
   long allKeys() {
-    return workload == Workload.RETRY ? events : liveKeys();
+    return workload.allKeys(windowTicks, events);
   }
 }

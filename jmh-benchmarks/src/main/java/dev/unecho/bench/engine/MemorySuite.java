@@ -22,11 +22,6 @@ public final class MemorySuite implements Suite {
   private static final double NEW_KEYS_PER_EVENT = 0.95;
 
   @Override
-  public String name() {
-    return "memory";
-  }
-
-  @Override
   public void measure(Run run) throws IOException, InterruptedException {
     Scoreboard board =
         run.compare("Memory for each key", "a million 36-byte keys", Unit.BYTES).headline();

@@ -18,26 +18,21 @@ import org.openjdk.jmh.runner.RunnerException;
  * WORKLOAD/KEYS/VARIANT} and {@code window/TICKS/ENTRANT}.
  */
 public final class ShapeSuite implements Suite {
-  private static final List<Entrant> ON_CURVE =
-      List.of(Entrant.UNECHO, Entrant.CAFFEINE, Entrant.HASH_MAPS);
-
-  @Override
-  public String name() {
-    return "shapes";
-  }
 
   @Override
   public void measure(Run run) throws IOException, RunnerException {
-    for (Workload workload : Workload.values()) {
+    for (Workload workload : run.isQuick() ? List.of(RETRY) : List.of(Workload.values())) {
       for (Job.Variant variant : Job.Variant.values()) {
         measureRule(run, workload, "uuid", variant);
       }
     }
-    measureRule(run, RETRY, "text8", Job.Variant.FIXED);
+    if (!run.isQuick()) {
+      measureRule(run, RETRY, "text8", Job.Variant.FIXED);
+    }
     measureRule(run, RETRY, "text200", Job.Variant.FIXED);
 
-    for (int window : List.of(100_000, run.size(1_000_000, 500_000))) {
-      for (Entrant entrant : ON_CURVE) {
+    for (int window : run.isQuick() ? List.of(50_000) : List.of(100_000, 1_000_000)) {
+      for (Entrant entrant : Entrant.values()) {
         measureWindow(run, entrant, window);
       }
     }
@@ -61,7 +56,7 @@ public final class ShapeSuite implements Suite {
 
   private static void measureWindow(Run run, Entrant entrant, int window)
       throws IOException, RunnerException {
-    if (run.wants("window/" + window + "/" + entrant.caseName())) {
+    if (entrant.isMain() && run.wants("window/" + window + "/" + entrant.caseName())) {
       List<Double> rates =
           EngineCase.fixed(entrant, RETRY, "uuid", window).measure(run).perSecond();
       plotCost(run, entrant, window, rates);
@@ -70,7 +65,7 @@ public final class ShapeSuite implements Suite {
 
   /** Adds a point to the curve, whose usual window {@link EngineSuite} supplies. */
   static void plotCost(Run run, Entrant entrant, int window, List<Double> rates) {
-    if (ON_CURVE.contains(entrant)) {
+    if (entrant.isMain()) {
       run.compareAt(
               "Cost of an event against window size, retry",
               new Position(Position.Axis.WINDOW, window),

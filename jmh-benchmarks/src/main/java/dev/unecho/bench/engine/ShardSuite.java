@@ -13,16 +13,12 @@ import org.openjdk.jmh.runner.RunnerException;
 
 /** Scaling over shards, by powers of two up to the machine's cores. Cases are {@code shards/N}. */
 public final class ShardSuite implements Suite {
-  @Override
-  public String name() {
-    return "shards";
-  }
 
   @Override
   public void measure(Run run) throws RunnerException {
     int cores = Runtime.getRuntime().availableProcessors();
     int window = EngineCase.usualWindow(run);
-    int slices = Math.max(16, window / SlicedBenchmark.SLICE);
+
     for (int shards :
         IntStream.rangeClosed(1, cores)
             .filter(n -> Integer.bitCount(n) == 1 || n == cores)
@@ -32,18 +28,14 @@ public final class ShardSuite implements Suite {
         // The calling thread works too.
         flags.add("-Djava.util.concurrent.ForkJoinPool.common.parallelism=" + (shards - 1));
         Jmh jmh =
-            new Jmh(run, ShardBenchmark.class, "judge")
+            EngineCase.overWindows(new Jmh(run, ShardBenchmark.class, "judge"), window, 12)
                 .param("shards", shards)
-                .param("window", window)
                 .param("seed", run.seed());
         run.compareAt(
                 "Engine, a thread for each shard, retry",
                 new Position(Position.Axis.SHARDS, shards),
                 Unit.PER_SECOND)
-            .add(
-                Role.UNECHO,
-                "Unecho",
-                jmh.iterations(slices, 2 * slices).jvmFlags(flags).run().perSecond());
+            .add(Role.UNECHO, "Unecho", jmh.jvmFlags(flags).run().perSecond());
       }
     }
   }

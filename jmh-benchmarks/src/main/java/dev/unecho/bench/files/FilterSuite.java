@@ -29,11 +29,6 @@ public final class FilterSuite implements Suite {
           new Shape(
               "nested", Layout.NESTED, "as many bytes in 2 KB records, key last", " --key id"));
 
-  @Override
-  public String name() {
-    return "filter";
-  }
-
   /** The rows in a large file. */
   static int rows(Run run) {
     return run.size(5_000_000, 500_000);

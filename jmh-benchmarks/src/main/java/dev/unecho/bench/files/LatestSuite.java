@@ -14,11 +14,6 @@ public final class LatestSuite implements Suite {
   static final String ARGUMENTS = "latest --key id --by ts";
 
   @Override
-  public String name() {
-    return "latest";
-  }
-
-  @Override
   public void measure(Run run) throws Exception {
     for (String format : List.of("CSV", "NDJSON", "Parquet")) {
       String extension = format.toLowerCase(Locale.ROOT);

@@ -9,15 +9,6 @@ import java.util.List;
 
 /** {@code unecho latest} on ten times the usual rows, in bounded memory. It needs 15 GB of disk. */
 public final class SpillSuite implements Suite {
-  @Override
-  public String name() {
-    return "spill";
-  }
-
-  @Override
-  public boolean runsByDefault() {
-    return false;
-  }
 
   @Override
   public void measure(Run run) throws Exception {

@@ -31,13 +31,13 @@ public record Comparison(
     return figures.stream().filter(figure -> figure.role() == role && figure.measured()).toList();
   }
 
-  /** A measured figure's mean. */
-  public double mean(Figure figure) {
-    return figure.estimate(unit).mean();
+  /** A measured figure's mean and error bar. */
+  public Estimate estimate(Figure figure) {
+    return Estimate.of(figure.samples(), unit);
   }
 
   /** How many times better one figure is than another; below 1 for a loss. */
   public double advantage(Figure figure, Figure other) {
-    return unit.advantage(mean(figure), mean(other));
+    return unit.advantage(estimate(figure).mean(), estimate(other).mean());
   }
 }

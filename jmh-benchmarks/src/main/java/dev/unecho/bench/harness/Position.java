@@ -1,9 +1,5 @@
 package dev.unecho.bench.harness;
 
-import java.math.BigDecimal;
-import java.math.RoundingMode;
-import java.util.Locale;
-
 /** A place along the x axis of a chart. */
 public record Position(Axis axis, double value) {
   /** What varies along a curve. */
@@ -30,11 +26,9 @@ public record Position(Axis axis, double value) {
 
     /** A value in words. */
     public String describe(double value) {
-      if (this != PERCENTILE) {
-        return String.format(Locale.ROOT, "%,.0f", value);
-      }
-      BigDecimal percent = BigDecimal.valueOf(100 - 100 / value).setScale(4, RoundingMode.HALF_UP);
-      return "p" + percent.stripTrailingZeros().toPlainString();
+      return this == PERCENTILE
+          ? "p" + Digits.atMost(6, 100 - 100 / value)
+          : Digits.count(Math.round(value));
     }
   }
 }

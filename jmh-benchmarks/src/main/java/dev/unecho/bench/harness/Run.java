@@ -41,9 +41,14 @@ public final class Run {
     return settings.seed();
   }
 
+  /** Whether time is short, so that only the main cases are to be measured. */
+  public boolean isQuick() {
+    return settings.quick();
+  }
+
   /** Chooses a size by profile. */
   public int size(int full, int quick) {
-    return settings.quick() ? quick : full;
+    return isQuick() ? quick : full;
   }
 
   /** How often to repeat a measurement that JMH does not take. */

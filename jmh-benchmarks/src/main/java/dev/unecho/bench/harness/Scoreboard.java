@@ -1,8 +1,9 @@
 package dev.unecho.bench.harness;
 
 import java.io.PrintWriter;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,7 @@ public final class Scoreboard {
   private final Unit unit;
   private final @Nullable Position position;
   private final PrintWriter console;
-  private final List<Figure> figures = new ArrayList<>();
+  private final Map<String, Figure> figures = new LinkedHashMap<>();
   private boolean headline;
 
   Scoreboard(
@@ -36,19 +37,16 @@ public final class Scoreboard {
     add(role, contender, samples, "");
   }
 
-  /** Adds a contender's repeats, with what a reader must know to judge them. */
+  /** The same, with what a reader must know to judge them. They replace any earlier ones. */
   public void add(Role role, String contender, List<Double> samples, String note) {
     Figure figure = new Figure(contender, role, List.copyOf(samples), note);
-    figures.add(figure);
+    figures.put(contender, figure);
     String result = "skipped";
     if (figure.measured()) {
-      Figure.Estimate estimate = figure.estimate(unit);
+      Estimate estimate = Estimate.of(samples, unit);
       result =
-          "%s (%s to %s)"
-              .formatted(
-                  unit.format(estimate.mean()),
-                  unit.number(estimate.low()),
-                  unit.number(estimate.high()));
+          unit.format(estimate.mean())
+              + (samples.size() > 1 ? " (" + unit.range(estimate) + ")" : "");
     }
     console.println(String.join(" | ", topic, scenario, contender, result + " " + note).strip());
   }
@@ -59,11 +57,11 @@ public final class Scoreboard {
   }
 
   /** The best peer's figure so far. */
-  public Optional<Double> bestPeerMean() {
-    return comparison().bestPeer().map(comparison()::mean);
+  public Optional<Figure> bestPeer() {
+    return comparison().bestPeer();
   }
 
   Comparison comparison() {
-    return new Comparison(topic, scenario, unit, position, headline, List.copyOf(figures));
+    return new Comparison(topic, scenario, unit, position, headline, List.copyOf(figures.values()));
   }
 }

@@ -6,8 +6,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * One raw file: all that a suite measured, and how.
@@ -30,15 +30,16 @@ public record SuiteResult(
   private static final ObjectMapper JSON =
       new ObjectMapper().enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES);
 
-  /** What should make a reader doubt the figures, if anything. */
-  public Optional<String> doubt() {
+  /** What should make a reader doubt the figures, as sentences. */
+  public List<String> doubts() {
+    List<String> doubts = new ArrayList<>();
     if (busyPercent > QUIET_PERCENT) {
-      return Optional.of(
-          suite + " began on a machine that was " + busyPercent + "% busy with other work.");
+      doubts.add("The machine was " + busyPercent + "% busy with other work beforehand.");
     }
-    return command.contains("--quick")
-        ? Optional.of(suite + " ran with --quick, on small sizes.")
-        : Optional.empty();
+    if (command.contains("--quick")) {
+      doubts.add("With --quick, the data fits in cache and the JVMs are barely warm.");
+    }
+    return doubts;
   }
 
   /** Where a folder keeps a suite's raw file. */

@@ -1,24 +1,18 @@
 package dev.unecho.bench.harness;
 
-import java.math.BigDecimal;
-import java.math.MathContext;
-
 /** What a figure counts. More is better for the rate, and less for all others. */
 public enum Unit {
-  /** Events, records or keys a second. */
-  PER_SECOND("M/s", 1e6),
-  SECONDS("s", 1),
-  MILLISECONDS("ms", 1),
-  NANOSECONDS("ns", 1),
-  BYTES("bytes", 1),
-  MEBIBYTES("MiB", 1);
+  PER_SECOND("events a second"),
+  SECONDS("s"),
+  MILLISECONDS("ms"),
+  NANOSECONDS("ns"),
+  BYTES("bytes"),
+  MEBIBYTES("MiB");
 
   private final String symbol;
-  private final double scale;
 
-  Unit(String symbol, double scale) {
+  Unit(String symbol) {
     this.symbol = symbol;
-    this.scale = scale;
   }
 
   /** How many times better one value is than another. */
@@ -26,18 +20,25 @@ public enum Unit {
     return this == PER_SECOND ? value / other : other / value;
   }
 
-  /** The symbol that {@link #format} uses. */
+  /** The title of an axis. */
   public String symbol() {
     return symbol;
   }
 
   /** A value to three digits, with its symbol. */
   public String format(double value) {
-    return number(value) + " " + symbol;
+    if (this != PER_SECOND) {
+      return format(value, symbol);
+    }
+    return value < 1e6 ? format(value / 1e3, "K/s") : format(value / 1e6, "M/s");
   }
 
-  /** A value to three digits, in the scale of {@link #format}. */
-  public String number(double value) {
-    return BigDecimal.valueOf(value / scale).round(new MathContext(3)).toPlainString();
+  private static String format(double value, String symbol) {
+    return Digits.rounded(3, value).toPlainString() + " " + symbol;
+  }
+
+  /** The ends of an error bar. */
+  public String range(Estimate estimate) {
+    return format(estimate.low()) + " to " + format(estimate.high());
   }
 }

@@ -14,40 +14,42 @@ import org.apache.kafka.streams.kstream.KStream;
 import org.apache.kafka.streams.kstream.Produced;
 
 /** Applications that differ in one line. Each runs in a JVM of its own, until it is ended. */
-enum StreamsApplication {
-  PASS_THROUGH,
-  UNECHO,
-  BATCHED,
-  ROCKSDB;
+final class StreamsApplication {
+  private StreamsApplication() {}
 
-  private KStream<byte[], byte[]> line(KStream<byte[], byte[]> in, Duration window) {
-    Deduplicate unecho = Deduplicate.within(window).memory(KafkaSuite.MEMORY_BYTES);
-    return switch (this) {
+  private static KStream<byte[], byte[]> line(
+      Entrant entrant, KStream<byte[], byte[]> in, Duration window) {
+    Deduplicate unecho = Deduplicate.within(window).memory((long) Entrant.MEMORY_MIB << 20);
+    return switch (entrant) {
       case PASS_THROUGH -> in;
       case UNECHO -> in.processValues(unecho.byBytes((key, value) -> key));
       case BATCHED -> in.processValues(unecho.batched().byBytes((key, value) -> key));
       case ROCKSDB -> in.processValues(new WindowStoreProcessor(window));
+      case COMMAND_RECORD, COMMAND_FIELD -> throw new IllegalArgumentException(entrant.label);
     };
   }
 
-  /** Takes the application, the broker, the output, the window in milliseconds and the input. */
+  /** Takes the entrant, the broker, the input and the window in milliseconds. */
   public static void main(String[] args) {
-    String to = args[2];
+    Entrant entrant = Entrant.valueOf(args[0]);
+    String to = entrant.caseName();
     StreamsBuilder builder = new StreamsBuilder();
     var bytes = Serdes.ByteArray();
-    valueOf(args[0])
-        .line(
-            builder.stream(args[4], Consumed.with(bytes, bytes)),
+    line(
+            entrant,
+            builder.stream(args[2], Consumed.with(bytes, bytes)),
             Duration.ofMillis(Long.parseLong(args[3])))
         .to(to, Produced.with(bytes, bytes));
-    Map<String, String> settings =
+    Map<String, Object> settings =
         Map.of(
             StreamsConfig.BOOTSTRAP_SERVERS_CONFIG,
             args[1],
             StreamsConfig.APPLICATION_ID_CONFIG,
             to,
             StreamsConfig.STATE_DIR_CONFIG,
-            "state");
+            "state",
+            StreamsConfig.MAX_TASK_IDLE_MS_CONFIG,
+            StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
     KafkaStreams streams = new KafkaStreams(builder.build(), ClientSettings.withDefaults(settings));
     streams.setUncaughtExceptionHandler(
         error -> {

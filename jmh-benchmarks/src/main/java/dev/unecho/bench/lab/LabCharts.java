@@ -1,6 +1,7 @@
 package dev.unecho.bench.lab;
 
-import dev.unecho.bench.harness.Figure.Estimate;
+import dev.unecho.bench.harness.Estimate;
+import dev.unecho.bench.harness.Position;
 import dev.unecho.bench.report.LineChart;
 import dev.unecho.bench.report.LineChart.Point;
 import java.util.Comparator;
@@ -69,7 +70,7 @@ final class LabCharts {
 
   LineChart latencyPercentiles() {
     var chart = new LineChart("Latency across rotations", "Percentile", "Microseconds");
-    chart.logX().logY().xLabels(oneIn -> String.valueOf(Math.round(1e5 - 1e5 / oneIn) / 1e3));
+    chart.logX().logY().xLabels(Position.Axis.PERCENTILE::describe);
     for (Portrait portrait : experiment.portraits()) {
       chart.line(
           portrait.filter(),

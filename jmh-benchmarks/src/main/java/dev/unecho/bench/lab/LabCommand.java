@@ -1,5 +1,6 @@
 package dev.unecho.bench.lab;
 
+import dev.unecho.bench.harness.Digits;
 import dev.unecho.filters.FilterDesign;
 import dev.unecho.loadgen.workload.Workload;
 import java.io.IOException;
@@ -100,7 +101,7 @@ public final class LabCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     Settings settings = settings();
-    Trace keys = trace == null ? null : new Trace(trace);
+    TraceFile keys = trace == null ? null : new TraceFile(trace);
     List<Events> streams = new ArrayList<>();
     for (int window : windows.isEmpty() ? List.of(usualWindow(keys)) : windows) {
       streams.add(keys == null ? Events.of(workload(), window, seed) : keys.events(window));
@@ -111,7 +112,7 @@ public final class LabCommand implements Callable<Integer> {
     var page = new LabPage(settings, source(), command());
     List<Experiment> experiments = new ArrayList<>();
     for (Events events : streams) {
-      console.println("Window of " + Wording.count(events.window()) + " events, " + source());
+      console.println("Window of " + Digits.count(events.window()) + " events, " + source());
       Experiment experiment = Experiment.run(events, settings, console);
       experiments.add(experiment);
       page.add(experiment);
@@ -150,7 +151,7 @@ public final class LabCommand implements Callable<Integer> {
     }
   }
 
-  private static int usualWindow(@Nullable Trace keys) {
+  private static int usualWindow(@Nullable TraceFile keys) {
     return keys == null ? USUAL_WINDOW : keys.usualWindow();
   }
 

@@ -2,9 +2,8 @@ package dev.unecho.bench.lab;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
+import dev.unecho.bench.harness.Digits;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -135,9 +134,7 @@ final class LabFiles {
   }
 
   private static String decimal(double value) {
-    return Double.isFinite(value)
-        ? BigDecimal.valueOf(value).round(new MathContext(6)).stripTrailingZeros().toPlainString()
-        : "";
+    return Double.isFinite(value) ? Digits.atMost(6, value) : "";
   }
 
   private void writePortraits(

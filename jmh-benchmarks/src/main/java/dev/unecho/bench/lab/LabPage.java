@@ -1,6 +1,6 @@
 package dev.unecho.bench.lab;
 
-import static dev.unecho.bench.lab.Wording.count;
+import static dev.unecho.bench.harness.Digits.count;
 import static dev.unecho.bench.lab.Wording.interval;
 import static dev.unecho.bench.lab.Wording.number;
 import static dev.unecho.bench.lab.Wording.percent;

@@ -1,7 +1,6 @@
 package dev.unecho.bench.lab;
 
-import dev.unecho.bench.harness.Figure;
-import dev.unecho.bench.harness.Role;
+import dev.unecho.bench.harness.Estimate;
 import dev.unecho.bench.harness.Unit;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -32,7 +31,7 @@ final class Replay {
    * @param falseNegatives no, among the keys that came within the window
    * @param nanos the time for each event
    */
-  record Outcome(Share falsePositives, Share falseNegatives, Figure.Estimate nanos) {}
+  record Outcome(Share falsePositives, Share falseNegatives, Estimate nanos) {}
 
   private Replay(Events events, long slack) {
     this.events = events;
@@ -93,6 +92,6 @@ final class Replay {
     return new Outcome(
         new Share(falsePositives, outside),
         new Share(falseNegatives, inside),
-        new Figure("", Role.REFERENCE, nanos, "").estimate(Unit.NANOSECONDS));
+        Estimate.of(nanos, Unit.NANOSECONDS));
   }
 }

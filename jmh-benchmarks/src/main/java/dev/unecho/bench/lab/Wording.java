@@ -1,18 +1,16 @@
 package dev.unecho.bench.lab;
 
+import static dev.unecho.bench.harness.Digits.count;
+
+import dev.unecho.bench.harness.Digits;
 import dev.unecho.bench.harness.Unit;
-import java.math.BigDecimal;
-import java.math.MathContext;
-import java.util.Locale;
 
 /** Figures as the console and the page spell them. */
 final class Wording {
   private Wording() {}
 
   static String number(double value) {
-    return Double.isFinite(value)
-        ? BigDecimal.valueOf(value).round(new MathContext(3)).stripTrailingZeros().toPlainString()
-        : "–";
+    return Double.isFinite(value) ? Digits.atMost(3, value) : "–";
   }
 
   static String percent(double share) {
@@ -26,10 +24,6 @@ final class Wording {
         + " to "
         + percent(share.high())
         + ")";
-  }
-
-  static String count(long value) {
-    return String.format(Locale.ROOT, "%,d", value);
   }
 
   static String speed(Replay.Outcome outcome) {

@@ -21,11 +21,6 @@ public final class ParserSuite implements Suite {
   private record Answer(int firstWithKey, long micros) {}
 
   @Override
-  public String name() {
-    return "parsers";
-  }
-
-  @Override
   public void measure(Run run) throws IOException, RunnerException {
     for (Scenario scenario : Scenario.values()) {
       measure(run, scenario, Role.UNECHO, "unecho", new UnechoEntrant(scenario));

@@ -59,11 +59,6 @@ public final class PartsSuite implements Suite {
                   new Choice("queue", PEER, "ArrayBlockingQueue"))));
 
   @Override
-  public String name() {
-    return "parts";
-  }
-
-  @Override
   public void measure(Run run) throws RunnerException {
     for (Part part : PARTS) {
       for (Choice choice : part.choices) {

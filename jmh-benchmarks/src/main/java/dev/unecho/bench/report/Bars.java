@@ -3,7 +3,7 @@ package dev.unecho.bench.report;
 import static dev.unecho.bench.report.Page.escape;
 
 import dev.unecho.bench.harness.Comparison;
-import dev.unecho.bench.harness.Figure;
+import dev.unecho.bench.harness.Estimate;
 import dev.unecho.bench.harness.Unit;
 import java.util.List;
 import java.util.Locale;
@@ -45,14 +45,14 @@ final class Bars {
   }
 
   private static String bar(Entry entry, double percentPerUnit) {
-    Figure.Estimate estimate = entry.estimate();
-    Unit unit = entry.comparison().unit();
+    Estimate estimate = entry.estimate();
+
     return String.format(
         Locale.ROOT,
         """
       <svg><title>%s</title><rect class="%s" width="%.2f%%" height="16"/>\
       <line x1="%.2f%%" x2="%.2f%%" y1="8" y2="8"/></svg>""",
-        unit.number(estimate.low()) + " to " + unit.format(estimate.high()),
+        entry.comparison().unit().range(estimate),
         entry.figure().role().name().toLowerCase(Locale.ROOT),
         estimate.mean() * percentPerUnit,
         estimate.low() * percentPerUnit,

@@ -15,7 +15,8 @@ import java.util.stream.Stream;
  */
 final class Headlines {
   static final List<String> HEADER =
-      List.of("Work", "Contender", "Result", "Best peer", "Its result", "Ratio");
+      List.of(
+          "Work", "Contender", "Result", "Best peer", "Its result", "Ratio", "Within error bars");
 
   private static final int ROW_HEIGHT = 22;
   private static final int TOP = 40;
@@ -38,19 +39,16 @@ final class Headlines {
   private static List<String> row(Entry entry) {
     Comparison comparison = entry.comparison();
     return List.of(
-        work(comparison),
+        entry.work(),
         entry.label(),
         entry.value(),
         peer(entry),
         comparison
             .bestPeer()
-            .map(peer -> comparison.unit().format(comparison.mean(peer)))
+            .map(peer -> comparison.unit().format(comparison.estimate(peer).mean()))
             .orElse(""),
-        entry.ratioText() + (entry.isLoss() ? ", a loss" : ""));
-  }
-
-  private static String work(Comparison comparison) {
-    return comparison.topic() + ": " + comparison.scenario();
+        entry.ratioText() + (entry.isLoss() ? ", a loss" : ""),
+        entry.ratioRange());
   }
 
   private static String peer(Entry entry) {
@@ -107,12 +105,12 @@ final class Headlines {
       """,
         BARS_LEFT,
         y,
-        escape(bar.run().mark(work(bar.comparison()))),
+        escape(bar.work()),
         ratio(bar) * scale,
         bar.isLoss() ? "#d55e00" : "#56b4e9",
         Math.max(1, ratio(bar)) * scale + 6,
         bar.ratioText(),
-        escape(peer(bar)));
+        escape(bar.run().mark(peer(bar))));
   }
 
   private static double ratio(Entry entry) {

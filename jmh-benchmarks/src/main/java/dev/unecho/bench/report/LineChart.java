@@ -1,10 +1,9 @@
 package dev.unecho.bench.report;
 
+import dev.unecho.bench.harness.Digits;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.DoubleFunction;
@@ -105,8 +104,10 @@ public final class LineChart {
     }
   }
 
-  String title() {
-    return chart.getTitle();
+  /** For a reader who cannot see the image. */
+  String description() {
+    return (chart.getYAxisTitle() + " against " + chart.getXAxisTitle() + ". " + chart.getTitle())
+        .strip();
   }
 
   byte[] png() throws IOException {
@@ -150,6 +151,6 @@ public final class LineChart {
     if (value >= 1e4) {
       return tick(value / 1e3) + " K";
     }
-    return BigDecimal.valueOf(value).round(new MathContext(4)).stripTrailingZeros().toPlainString();
+    return Digits.atMost(4, value);
   }
 }

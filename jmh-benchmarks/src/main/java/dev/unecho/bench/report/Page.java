@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 
@@ -13,6 +14,8 @@ import java.util.List;
 public final class Page {
   private final String title;
   private final StringBuilder body = new StringBuilder();
+  private final List<String> links = new ArrayList<>();
+  private int contentsOffset;
 
   /** Starts a page under a title. */
   public Page(String title) {
@@ -20,9 +23,14 @@ public final class Page {
     element("h1", title);
   }
 
-  /** Starts a section. */
+  /** Starts a section. Links to them all stand before the first. */
   public void heading(String text) {
-    element("h2", text);
+    if (links.isEmpty()) {
+      contentsOffset = body.length();
+    }
+    String id = "section-" + (links.size() + 1);
+    links.add("<a href=\"#" + id + "\">" + escape(text) + "</a>");
+    markup("<h2 id=\"" + id + "\">" + escape(text) + "</h2>");
   }
 
   /** Adds a paragraph. */
@@ -40,21 +48,25 @@ public final class Page {
 
   /** Adds a table. */
   public void table(List<String> header, List<List<String>> rows) {
-    body.append("<table>\n");
+    markup("<div class=\"wide\"><table>");
     row("th", header);
     rows.forEach(cells -> row("td", cells));
-    body.append("</table>\n");
+    markup("</table></div>");
   }
 
   /** Adds a chart. Neighbouring charts stand side by side where there is room. */
   public void chart(LineChart chart) throws IOException {
-    image(chart.title(), chart.png());
+    markup(
+        "<img alt=\"%s\" src=\"data:image/png;base64,%s\">"
+            .formatted(
+                escape(chart.description()), Base64.getEncoder().encodeToString(chart.png())));
   }
 
   /** Writes the page, replacing any file. */
   public void write(Path file) throws IOException {
     String style =
         Resources.toString(Resources.getResource(Page.class, "page.css"), StandardCharsets.UTF_8);
+    String contents = "<nav>" + String.join("\n", links) + "</nav>\n";
     Files.writeString(
         file,
         """
@@ -66,13 +78,17 @@ public final class Page {
         <style>%s</style>
         %s</html>
         """
-            .formatted(escape(title), style, body));
+            .formatted(
+                escape(title), style, new StringBuilder(body).insert(contentsOffset, contents)));
   }
 
-  void image(String description, byte[] png) {
-    markup(
-        "<img alt=\"%s\" src=\"data:image/png;base64,%s\">"
-            .formatted(escape(description), Base64.getEncoder().encodeToString(png)));
+  void warning(String text) {
+    markup("<p class=\"warning\">" + escape(text) + "</p>");
+  }
+
+  /** Adds markup that scrolls sideways on a narrow screen. */
+  void wide(String html) {
+    markup("<div class=\"wide\">" + html + "</div>");
   }
 
   void markup(String html) {

@@ -1,21 +1,24 @@
 package dev.unecho.bench.report;
 
+import static dev.unecho.bench.report.Entry.groups;
+
 import dev.unecho.bench.harness.Comparison;
-import dev.unecho.bench.harness.Figure;
+import dev.unecho.bench.harness.Estimate;
 import dev.unecho.bench.harness.Position;
 import dev.unecho.bench.harness.SuiteResult;
 import dev.unecho.bench.harness.Unit;
+import dev.unecho.loadgen.workload.Workload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Draws one run, or several side by side. It knows no suite: all that it shows is in raw files. */
 public final class Report {
@@ -46,15 +49,19 @@ public final class Report {
                 run.suites().stream().map(suite -> run.mark(suite.date() + ": " + suite.machine())))
         .distinct()
         .forEach(page::paragraph);
-    for (Results run : runs) {
-      run.suites().forEach(suite -> suite.doubt().map(run::mark).ifPresent(page::paragraph));
-    }
+    runs.forEach(run -> warn(page, run));
     page.paragraph(
         "A ratio says how many times better Unecho was than the best peer in the same run; below 1 it is a loss."
-            + " Blue bars are Unecho, orange ones peers, and grey ones yardsticks outside the ratios."
+            + " Blue bars are Unecho, orange ones what it is set against, and grey ones yardsticks outside the ratios."
             + " An error bar is the 95% confidence interval of the mean or, for five samples or fewer, their range.");
+    page.paragraph(
+        Stream.of(Workload.values())
+            .map(workload -> workload + " is " + workload.summary())
+            .collect(
+                Collectors.joining(
+                    "; ", "Of the workloads, ", ". The method is in docs/benchmarks.md.")));
     page.heading("Headlines");
-    page.markup(headlines.svg());
+    page.wide(headlines.svg());
     page.table(Headlines.HEADER, headlines.rows());
     for (List<Entry> topic : groups(entries, entry -> entry.comparison().topic())) {
       drawTopic(page, topic);
@@ -66,6 +73,18 @@ public final class Report {
       }
     }
     return page;
+  }
+
+  /** Gives each doubt once, with the suites that it concerns. */
+  private static void warn(Page page, Results run) {
+    Map<String, List<String>> suitesByDoubt = new LinkedHashMap<>();
+    for (SuiteResult suite : run.suites()) {
+      for (String doubt : suite.doubts()) {
+        suitesByDoubt.computeIfAbsent(doubt, first -> new ArrayList<>()).add(suite.suite());
+      }
+    }
+    suitesByDoubt.forEach(
+        (doubt, suites) -> page.warning(run.mark(String.join(", ", suites)) + ": " + doubt));
   }
 
   private static void drawTopic(Page page, List<Entry> topic) throws IOException {
@@ -86,12 +105,11 @@ public final class Report {
 
   private static void drawCurves(Page page, List<Entry> points, Position.Axis axis, Unit unit)
       throws IOException {
-    String yTitle = unit == Unit.PER_SECOND ? "events a second" : unit.symbol();
-    LineChart chart = new LineChart("", axis.title(), yTitle);
+
+    LineChart chart = new LineChart("", axis.title(), unit.symbol());
     switch (axis) {
       case WINDOW -> chart.logX().fromZero();
-      case PERCENTILE ->
-          chart.logX().logY().xLabels(oneIn -> oneIn > 1 ? axis.describe(oneIn) : "p0");
+      case PERCENTILE -> chart.logX().logY().xLabels(axis::describe);
       case SHARDS ->
           chart.fromZero().xLabels(shards -> shards % 1 == 0 ? axis.describe(shards) : " ");
     }
@@ -119,18 +137,11 @@ public final class Report {
   }
 
   private static LineChart.Point point(Entry entry) {
-    Figure.Estimate estimate = entry.estimate();
+    Estimate estimate = entry.estimate();
     return new LineChart.Point(x(entry), estimate.mean(), estimate.low(), estimate.high());
   }
 
   private static double x(Entry entry) {
     return Objects.requireNonNull(entry.comparison().position()).value();
-  }
-
-  /** Groups in the order in which they first appear. */
-  private static Collection<List<Entry>> groups(List<Entry> entries, Function<Entry, Object> key) {
-    return entries.stream()
-        .collect(Collectors.groupingBy(key, LinkedHashMap::new, Collectors.toList()))
-        .values();
   }
 }

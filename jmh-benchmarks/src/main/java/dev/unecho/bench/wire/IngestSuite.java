@@ -26,11 +26,6 @@ public final class IngestSuite implements Suite {
       new RecordShape(RecordShape.Layout.NDJSON, KeyShape.uuid(0)).length();
 
   @Override
-  public String name() {
-    return "ingest";
-  }
-
-  @Override
   public void measure(Run run) throws Exception {
     Scoreboard board =
         run.compare("Ingest", "143-byte NDJSON into a file", Unit.PER_SECOND).headline();
@@ -43,7 +38,7 @@ public final class IngestSuite implements Suite {
         Rates.add(board, Role.UNECHO, "Unecho over " + protocol, results);
         Rates.add(cost, Role.PEER, "Unecho without --state", results);
       }
-      if (run.wants(scheme + "/state")) {
+      if (run.wants(scheme + "/state") && (scheme.equals("tcp") || !run.isQuick())) {
         Rates.add(
             cost,
             Role.UNECHO,

@@ -49,18 +49,13 @@ public final class OtlpSuite implements Suite {
   private int requests;
 
   @Override
-  public String name() {
-    return "otlp";
-  }
-
-  @Override
   public void measure(Run run) throws Exception {
     for (String encoding : List.of("protobuf", "json")) {
       Scoreboard board = run.compare("OTLP logs into a file", "as " + encoding, Unit.PER_SECOND);
       if (run.wants(encoding + "/whole")) {
         board.add(Role.UNECHO, "Unecho, whole records", measure(run, encoding, List.of()));
       }
-      if (run.wants(encoding + "/key")) {
+      if (run.wants(encoding + "/key") && !run.isQuick()) {
         List<String> key = List.of("--key", "body,resource.service.name");
         board.add(Role.UNECHO, "Unecho, two fields", measure(run, encoding, key));
       }

@@ -1,5 +1,6 @@
 package dev.unecho.bench.wire;
 
+import dev.unecho.bench.harness.Estimate;
 import dev.unecho.bench.harness.Position;
 import dev.unecho.bench.harness.Program;
 import dev.unecho.bench.harness.Role;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -34,11 +36,6 @@ public final class RespSuite implements Suite {
   private static final double FALLBACK_RATE = 200_000;
 
   @Override
-  public String name() {
-    return "resp";
-  }
-
-  @Override
   public void measure(Run run) throws Exception {
     Scoreboard pipelined =
         run.compare(TOPIC, "pipelined SET NX PX, redis-benchmark", Unit.PER_SECOND).headline();
@@ -48,7 +45,12 @@ public final class RespSuite implements Suite {
         run.compare(TOPIC, "unpipelined SET NX PX, 16 clients, redis-benchmark", Unit.PER_SECOND)
             .headline();
     underRedisBenchmark(run, "unpipelined", unpipelined, 16, 1);
-    latency(run, pipelined.bestPeerMean().map(rate -> rate / 2).orElse(FALLBACK_RATE));
+    latency(
+        run,
+        pipelined
+            .bestPeer()
+            .map(peer -> Estimate.of(peer.samples(), Unit.PER_SECOND).mean() / 2)
+            .orElse(FALLBACK_RATE));
   }
 
   private static int repeatMillis(Run run) {
@@ -90,10 +92,10 @@ public final class RespSuite implements Suite {
                 requests,
                 UUID_KEY,
                 Server.WINDOW.toMillis());
-        board.add(
-            kind.role,
-            kind.label,
-            run.repeat(() -> rateIn(Program.outputOf(run, command.split(" ", -1)))));
+        Callable<Double> attempt = () -> rateIn(Program.outputOf(run, command.split(" ", -1)));
+        // Untimed, since this client's greeting and pace differ from the generator's.
+        attempt.call();
+        board.add(kind.role, kind.label, run.repeat(attempt));
       }
     }
   }

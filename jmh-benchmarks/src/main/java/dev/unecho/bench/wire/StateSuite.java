@@ -16,14 +16,9 @@ import java.util.List;
 
 /** A server whose state is full. Cases are {@code recovery} and {@code resident}. */
 public final class StateSuite implements Suite {
-  private static final int STORED_UUID_BYTES = 16;
+
   private static final int ALLOWANCE_MIB = 256;
   private static final Pace PROBE = Server.flatOutTo(100_000);
-
-  @Override
-  public String name() {
-    return "state";
-  }
 
   @Override
   public void measure(Run run) throws Exception {
@@ -37,7 +32,7 @@ public final class StateSuite implements Suite {
 
   private static long keysThatFit(int memoryMib) {
     Rule rule = new Rule(Mode.FIXED, Server.WINDOW.toMillis() * 1000, Rule.NO_LIMIT, false);
-    return Sizing.keys(rule, (long) memoryMib << 20, STORED_UUID_BYTES);
+    return Sizing.keys(rule, (long) memoryMib << 20, Sizing.UUID_BYTES);
   }
 
   private static EventSource events(long seed) {

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
  * transactions commit. The first half, in which the window fills and the JIT compiles, is not
  * timed. The second half is cut into laps.
  */
-final class Pace {
+final class Progress {
   private static final int LAPS = 4;
   private static final int POLL_MILLIS = 20;
   private static final long QUIET_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
@@ -30,7 +30,7 @@ final class Pace {
    *
    * @param topicsRead 2 if it repartitions, and so reads each event twice; else 1
    */
-  Pace(Broker broker, String application, Program program, int events, int topicsRead)
+  Progress(Broker broker, String application, Program program, int events, int topicsRead)
       throws ExecutionException, InterruptedException, IOException {
     long committed = 0;
     long changedNanos = System.nanoTime();
