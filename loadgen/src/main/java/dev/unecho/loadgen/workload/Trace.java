@@ -1,6 +1,7 @@
 package dev.unecho.loadgen.workload;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.unecho.records.Chunk;
 import dev.unecho.records.Fields;
@@ -29,7 +30,7 @@ public final class Trace implements KeySequence {
   public Trace(Input input, long mostBytes) throws IOException {
     Map<String, Integer> numbers = new HashMap<>();
     IntStream.Builder keys = IntStream.builder();
-    ReadOptions options = ReadOptions.DEFAULTS.withFormat(Format.LINES);
+    ReadOptions options = new ReadOptions(Format.LINES, null, true, UTF_8);
     try (var reader = RecordReader.open(List.of(input), options, Fields.WHOLE_RECORD)) {
       long bytes = 0;
       for (var chunk = new Chunk(); reader.read(chunk); ) {
