@@ -55,7 +55,7 @@ final class FileMerge {
   }
 
   Merge run(Order order, OutputFile file, Target.StaleRows stale) throws IOException {
-    RankSort sort = new RankSort(scratch);
+    RankSort sort = new RankSort(scratch, Crew.SIZE);
     Scan scan;
     try (RecordReader reader = stored.open(order.fields())) {
       scan = new Scan(reader, order, new Scan.Policy(false, "correct the target"), sort);

@@ -28,7 +28,7 @@ record Ranking(Inputs inputs, Order order, Scan.Policy policy, Scan scan, RowMar
       Scratch scratch,
       Meter meter)
       throws IOException {
-    RankSort sort = new RankSort(scratch);
+    RankSort sort = new RankSort(scratch, Crew.SIZE);
     Scan scan;
     try (RecordReader reader = inputs.open(order.fields())) {
       meter.follow(reader, Meter.SCANNED);

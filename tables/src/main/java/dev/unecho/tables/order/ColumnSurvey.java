@@ -27,6 +27,7 @@ public final class ColumnSurvey {
   private final Map<Spelling, Example> bySpelling = new EnumMap<>(Spelling.class);
   private final Map<String, Example> byUnit = new LinkedHashMap<>();
   private @Nullable Spelling lastAdded;
+  private @Nullable String lastUnit;
   private boolean typed;
 
   ColumnSurvey(RankColumn column) {
@@ -54,7 +55,7 @@ public final class ColumnSurvey {
 
   /** Two units are enough to refuse a column, so no more are kept. */
   boolean lacksUnit(String unit) {
-    return byUnit.size() < 2 && !byUnit.containsKey(unit);
+    return !unit.equals(lastUnit) && byUnit.size() < 2 && !byUnit.containsKey(unit);
   }
 
   void add(Example example, String unit) {
@@ -62,6 +63,7 @@ public final class ColumnSurvey {
     lastAdded = example.spelling();
     if (example.spelling().kind == RankKind.NUMBER) {
       byUnit.putIfAbsent(unit, example);
+      lastUnit = unit;
     }
   }
 

@@ -9,7 +9,8 @@ import java.nio.ByteBuffer;
  * <pre>
  * below zero  | 1 | the rest of its magnitude's form, inverted |
  * zero        | 2 |
- * above zero  | 3 | exponent: 4, sign flipped | significant digits | 0 |
+ * above zero  | 3 | exponent | significant digits, each plus one in half a byte | 0 |
+ *   exponent  | plus 128: 1 |  or, if that is not 1 to 254,  | 0 or 255 | exponent: 4 |
  * time        | 4 | microseconds: 8, sign flipped | nanoseconds: 2 |
  * text        | 5 | UTF-8, each byte plus one | 0 |
  * null        | 255 |     the only form that is not inverted when the greatest is to come first
@@ -22,6 +23,8 @@ final class RankBytes {
   private static final byte TIME = 4;
   private static final byte TEXT = 5;
   private static final byte NULL = -1;
+  private static final int EXPONENT_BIAS = 128;
+  private static final int HALF_BYTE = 4;
   private static final int MAX_OVERHEAD_BYTES = 16;
   private static final int MAX_EXPONENT_DIGITS = 9;
 
@@ -99,16 +102,34 @@ final class RankBytes {
   private void addDigits(boolean negative, int exponent, byte[] text, int from, int to) {
     bytes[length++] = negative ? NEGATIVE : POSITIVE;
     int magnitude = length;
-    words.putInt(length, exponent ^ Integer.MIN_VALUE);
-    length += Integer.BYTES;
+    addExponent(exponent);
+    int end = length;
+    int half = 0;
     for (int i = from; i < to; i++) {
-      if (text[i] != '.') {
-        bytes[length++] = text[i];
+      int digit = text[i] - '0' + 1;
+      if (text[i] == '.') {
+        continue;
+      }
+      if (half == 0) {
+        half = digit << HALF_BYTE;
+      } else {
+        bytes[end++] = (byte) (half | digit);
+        half = 0;
       }
     }
-    bytes[length++] = 0;
+    bytes[end] = (byte) half;
+    length = end + 1;
     if (negative) {
       invertFrom(magnitude);
+    }
+  }
+
+  private void addExponent(int exponent) {
+    int biased = Math.max(0, Math.min(0xFF, exponent + EXPONENT_BIAS));
+    bytes[length++] = (byte) biased;
+    if (biased == 0 || biased == 0xFF) {
+      words.putInt(length, exponent);
+      length += Integer.BYTES;
     }
   }
 

@@ -27,12 +27,19 @@ final class Bins {
 
   private final Scratch scratch;
   private final AtomicLongArray lastLinks;
+  private final AtomicLongArray sizes;
   private final int blockBytes;
 
   Bins(Scratch scratch, int count) {
     this.scratch = scratch;
     lastLinks = new AtomicLongArray(count);
+    sizes = new AtomicLongArray(count);
     blockBytes = Math.max(MIN_BLOCK_BYTES, Math.min(MAX_BLOCK_BYTES, FILLER_BYTES / count));
+  }
+
+  /** The bytes of a bin's items, once every filler has been closed. */
+  long size(int bin) {
+    return sizes.get(bin);
   }
 
   /** Visits a bin's blocks, once every filler has been closed. */
@@ -79,6 +86,7 @@ final class Bins {
       long previous = lastLinks.getAndSet(bin, address << LENGTH_BITS | length);
       ByteBuffer.wrap(blocks).putLong(bin * blockBytes, previous);
       scratch.write(address, blocks, bin * blockBytes, length);
+      sizes.addAndGet(bin, itemBytes[bin]);
       itemBytes[bin] = 0;
     }
   }

@@ -1,18 +1,28 @@
 package dev.unecho.tables.spill;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
-/** Sorts one partition after another, and reports the rows that are beaten. One thread. */
-final class PartitionSort {
+/**
+ * Sorts one partition after another, and reports the rows that are beaten. One thread.
+ *
+ * <p>A partition that outgrows the cache is first split by hash. What is still too large has a key
+ * with very many rows, and is sorted in runs. Both happen in a workspace that each partition uses
+ * anew, so the spill file is written only once.
+ */
+final class PartitionSort implements Closeable {
   private static final int MIN_AREA_BYTES = 2 * Bins.MAX_BLOCK_BYTES;
-  private static final int MAX_AREA_BYTES = 6 << 20;
+  private static final int MAX_AREA_BYTES = 4 << 20;
+  private static final int PARTS_PER_AREA = 8;
+  private static final int MAX_PARTS = 256;
   private static final int RADIX_BITS = 8;
 
   private final boolean orderLosers;
   private final RankSort.Visitor visitor;
   private final int maxAreaBytes;
+  private final Scratch workspace;
   private final Runs runs;
 
   private byte[] area = new byte[MIN_AREA_BYTES];
@@ -27,15 +37,46 @@ final class PartitionSort {
   private final byte[] best = new byte[Bins.MAX_BLOCK_BYTES];
   private long rank;
 
-  PartitionSort(Scratch scratch, boolean orderLosers, RankSort.Visitor visitor) {
+  /** The workspace is this one's to close. */
+  PartitionSort(Scratch workspace, boolean orderLosers, RankSort.Visitor visitor) {
+    this.workspace = workspace;
     this.orderLosers = orderLosers;
     this.visitor = visitor;
     maxAreaBytes =
-        (int) Math.max(MIN_AREA_BYTES, Math.min(MAX_AREA_BYTES, scratch.memoryBytes() / 4));
-    runs = new Runs(scratch, maxAreaBytes / Bins.MAX_BLOCK_BYTES);
+        (int) Math.max(MIN_AREA_BYTES, Math.min(MAX_AREA_BYTES, workspace.memoryBytes()));
+    runs = new Runs(workspace, maxAreaBytes / Bins.MAX_BLOCK_BYTES);
   }
 
-  void add(ByteBuffer entries) throws IOException {
+  void sort(Bins partitions, int partition) throws IOException {
+    long bytes = partitions.size(partition);
+    if (bytes <= maxAreaBytes) {
+      partitions.read(partition, this::add);
+      finish();
+      return;
+    }
+    int partCount = (int) Math.min(MAX_PARTS, bytes * PARTS_PER_AREA / maxAreaBytes);
+    workspace.clear();
+    Bins parts = new Bins(workspace, partCount);
+    Bins.Filler filler = parts.new Filler();
+    partitions.read(partition, entries -> split(entries, filler, partCount));
+    filler.close();
+    for (int part = 0; part < partCount; part++) {
+      parts.read(part, this::add);
+      finish();
+    }
+  }
+
+  private static void split(ByteBuffer entries, Bins.Filler parts, int count) throws IOException {
+    byte[] bytes = entries.array();
+    int end = entries.arrayOffset() + entries.limit();
+    for (int at = entries.arrayOffset() + entries.position(), length; at < end; at += length) {
+      length = Entry.length(bytes, at);
+      int part = (int) ((Integer.toUnsignedLong(Entry.hash(bytes, at)) * count) >>> Integer.SIZE);
+      System.arraycopy(bytes, at, parts.blocks(), parts.claim(part, length), length);
+    }
+  }
+
+  private void add(ByteBuffer entries) throws IOException {
     int length = entries.remaining();
     if (areaBytes + length > maxAreaBytes) {
       spillRun();
@@ -54,8 +95,8 @@ final class PartitionSort {
     }
   }
 
-  /** Ends the partition. */
-  void finish() throws IOException {
+  /** Sorts and visits what was added. */
+  private void finish() throws IOException {
     rank = 0;
     if (!runs.isEmpty()) {
       spillRun();
@@ -173,5 +214,10 @@ final class PartitionSort {
 
   private boolean precedes(long slot, long other) {
     return Entry.compare(area, (int) slot, area, (int) other) < 0;
+  }
+
+  @Override
+  public void close() throws IOException {
+    workspace.close();
   }
 }

@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A hash table over all keys would cost a cache miss or two a row, and could not spill. Instead
  * each row's key and rank are appended to one of 256 partitions, which is sequential work, and each
- * partition is then sorted alone. Up to some twenty million rows a partition fits in the cache;
- * past that, or when one key has most of the rows, it is sorted in runs and merged.
+ * partition is then sorted alone, in the cache.
  */
 public final class RankSort {
   /** The longest rank that a row may have. */
   public static final int MAX_RANK_BYTES = 12 << 10;
 
   private static final int PARTITIONS = 256;
+  private static final int WORKSPACE_BYTES = 32 << 20;
   private static final int MAX_WHOLE_KEY_BYTES = 256;
 
   /** Hears of every row that shares its key with a better one. The rows of a key come together. */
@@ -37,12 +37,14 @@ public final class RankSort {
   }
 
   private final Scratch scratch;
+  private final long workspaceBytes;
   private final Bins partitions;
   private final Hasher64 hasher = Hashing.komihash5_0(ThreadLocalRandom.current().nextLong());
   private final AtomicInteger nextPartition = new AtomicInteger();
 
-  /** Starts with no rows. */
-  public RankSort(Scratch scratch) {
+  /** Starts with no rows, for so many threads to sort. */
+  public RankSort(Scratch scratch, int threads) {
+    workspaceBytes = Math.min(WORKSPACE_BYTES / threads, scratch.memoryBytes());
     this.scratch = scratch;
     partitions = new Bins(scratch, PARTITIONS);
   }
@@ -59,10 +61,11 @@ public final class RankSort {
    * @param orderLosers false if it does not matter which loser gets which rank, which is quicker
    */
   public void visit(boolean orderLosers, Visitor visitor) throws IOException {
-    PartitionSort sort = new PartitionSort(scratch, orderLosers, visitor);
-    for (int i; (i = nextPartition.getAndIncrement()) < PARTITIONS; ) {
-      partitions.read(i, sort::add);
-      sort.finish();
+    Scratch workspace = new Scratch(workspaceBytes, scratch.directory());
+    try (PartitionSort sort = new PartitionSort(workspace, orderLosers, visitor)) {
+      for (int i; (i = nextPartition.getAndIncrement()) < PARTITIONS; ) {
+        sort.sort(partitions, i);
+      }
     }
   }
 

@@ -37,8 +37,18 @@ public final class Scratch implements Closeable {
     return Math.max(0, reserved.get() - memoryBytes);
   }
 
+  /** Returns where temporary files go. */
+  public Path directory() {
+    return directory;
+  }
+
   long memoryBytes() {
     return memoryBytes;
+  }
+
+  /** Gives up all addresses, so that their memory and their part of the file serve again. */
+  void clear() {
+    reserved.set(0);
   }
 
   long reserve(long length) {
