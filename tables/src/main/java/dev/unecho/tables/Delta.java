@@ -73,6 +73,11 @@ record Delta(
     }
   }
 
+  /** How these rows, and the target's, are grouped and ranked. */
+  Order order() {
+    return new Order(key, by.stream().map(ColumnSurvey::column).toList(), null);
+  }
+
   /**
    * These rows as a Parquet table would give them back. Only so do {@code 07} and {@code 7}, or two
    * spellings of one time, match what is stored.

@@ -10,8 +10,8 @@ import dev.unecho.records.parquet.ColumnType;
 import dev.unecho.records.parquet.ParquetSchema;
 import dev.unecho.tables.layout.Layout;
 import dev.unecho.tables.layout.Respelling;
-import dev.unecho.tables.order.ColumnSurvey;
 import dev.unecho.tables.spill.Scratch;
+import dev.unecho.tables.spill.Spool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,7 +49,7 @@ final class FileTarget implements Target {
   @Override
   public Merge prepare(Delta delta, StaleRows stale) throws IOException {
     Format format = Format.ofOutput(path.toString(), delta.format());
-    if (format == Format.NDJSON && (delta.format() == Format.CSV || delta.format() == Format.TSV)) {
+    if (format == Format.NDJSON && isUntyped(delta.format())) {
       throw RecordException.usage(
           path
               + " is JSON, where 1 is not \"1\", and CSV cannot say which it means;"
@@ -62,22 +62,39 @@ final class FileTarget implements Target {
           new ReadOptions(format, separator, job.read().header(), job.read().encoding())
               .withQuotes(format == delta.format() ? job.read().quotes() : null);
       Inputs stored = new Inputs(List.of(path), options, scratch);
-      Order order =
-          new Order(delta.key(), delta.by().stream().map(ColumnSurvey::column).toList(), null);
       Layout layout;
-      try (RecordReader reader = stored.open(order.fields())) {
+      try (RecordReader reader = stored.open(delta.order().fields())) {
         layout = Layout.of(reader);
       }
       if (!Map.of().equals(layout.columns())) {
-        return update(stored, layout, order, delta, stale);
+        return update(stored, layout, delta, stale);
       }
     }
-    return create(format, delta);
+    changed = true;
+    if (format == delta.format()) {
+      return create(delta.layout(), delta);
+    }
+    Layout layout = Layout.blank(format).with(delta.columns());
+    if (format == Format.NDJSON || isUntyped(delta.format())) {
+      return create(layout, delta);
+    }
+    // The target may spell two of the delta's keys alike, such as 1 and "1". A merge sees that.
+    return update(empty(layout, format), layout, delta, stale);
   }
 
-  private Merge create(Format format, Delta delta) throws IOException {
-    Layout layout =
-        format == delta.format() ? delta.layout() : Layout.blank(format).with(delta.columns());
+  private static boolean isUntyped(Format format) {
+    return format == Format.CSV || format == Format.TSV;
+  }
+
+  private Inputs empty(Layout layout, Format format) throws IOException {
+    Spool table = new Spool(scratch);
+    try (table) {
+      layout.newWriter(table).finish();
+    }
+    return new Inputs("the new target", table, format);
+  }
+
+  private Merge create(Layout layout, Delta delta) throws IOException {
     var respelling = new Respelling(delta.layout(), delta.columns().keySet(), layout, null);
     Output output = new Output(file, layout.newWriter(file), respelling);
     long[] inserted = {0};
@@ -89,17 +106,17 @@ final class FileTarget implements Target {
               inserted[0]++;
             });
     output.complete();
-    changed = true;
     return new Merge(inserted[0], 0, 0, 0, 0);
   }
 
-  private Merge update(Inputs stored, Layout layout, Order order, Delta delta, StaleRows stale)
+  private Merge update(Inputs stored, Layout layout, Delta delta, StaleRows stale)
       throws IOException {
     Layout widened = widen(layout, delta);
     ParquetSchema schema = widened.schema();
     Delta typed = schema == null ? delta : delta.storedAs(schema, scratch);
-    Merge merge = new FileMerge(stored, layout, widened, typed, scratch).run(order, file, stale);
-    changed = merge.inserted() + merge.updated() > 0;
+    Merge merge =
+        new FileMerge(stored, layout, widened, typed, scratch).run(delta.order(), file, stale);
+    changed |= merge.inserted() + merge.updated() > 0;
     return merge;
   }
 

@@ -42,6 +42,12 @@ final class Inputs {
     }
   }
 
+  /** One table that was written to the scratch space. */
+  Inputs(String name, Spool table, Format format) {
+    options = ReadOptions.DEFAULTS.withFormat(format);
+    sources.add(new Source(Input.of(name, table.newStream()), List.of(), table));
+  }
+
   /** Replaces each directory by the tables in and under it, in path order. */
   static List<Path> expand(List<Path> paths, ReadOptions options, Consumer<String> log) {
     List<Path> files = new ArrayList<>();

@@ -74,6 +74,48 @@ class FileTargetTest {
     assertThat(trial.names()).doesNotContain("t.ndjson");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "tsv", "parquet"})
+  void keysThatANewTargetSpellsAlikeAreOneKey(String format) throws Exception {
+    trial.file(
+        "d.ndjson",
+        """
+        {"id":1,"v":2}
+        {"id":"1","v":1}
+        {"id":"true","v":1}
+        {"id":true,"v":3}
+        {"id":[4],"v":4}
+        {"id":"[4]","v":1}
+        """);
+    String merge = "d.ndjson --key id --by v --duplicates lost --into t." + format;
+
+    assertThat(trial.run(merge).merge()).isEqualTo(new Merge(3, 0, 0, 3, 0));
+    assertThat(trial.text("lost").lines()).hasSize(3).allMatch(row -> row.endsWith("\"v\":1}"));
+    assertThat(trial.run(merge).merge()).isEqualTo(new Merge(0, 0, 3, 3, 0));
+    assertThat(Sql.duckDb(trial.folder(), "FROM '~/t." + format + "'"))
+        .containsExactly("1|2", "true|3", "[4]|4");
+  }
+
+  @Test
+  void nullAndEmptyKeyPartsOfParquetAreOneKeyInCsv() throws Exception {
+    Sql.duckDb(
+        trial.folder(),
+        "COPY (FROM (VALUES (1, '', 2), (1, NULL, 1)) t(a, b, v)) TO '~/d.parquet'");
+
+    trial.run("d.parquet --key a,b --by v --into t.csv");
+
+    assertThat(trial.text("t.csv")).isEqualTo("a,b,v\n1,,2\n");
+  }
+
+  @Test
+  void noTargetIsStartedThatLacksItsKey() throws IOException {
+    trial.file("d.ndjson", "{\"a\":{\"b\":1},\"v\":1}\n");
+
+    assertThatThrownBy(() -> trial.run("d.ndjson --key a.b --by v --into t.csv"))
+        .hasMessageContainingAll("the new target", "a.b");
+    assertThat(trial.names()).containsExactly("d.ndjson");
+  }
+
   @Test
   void csvGoesIntoParquetWithTheTargetsTypes() throws Exception {
     Sql.duckDb(
