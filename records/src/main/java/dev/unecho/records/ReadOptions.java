@@ -52,7 +52,7 @@ public record ReadOptions(
   }
 
   /** The one format of these inputs: as stated, else by extension, else by what the options say. */
-  Format formatOf(List<Input> inputs, Fields fields) {
+  public Format formatOf(List<Input> inputs, Fields fields) {
     if (format != null) {
       return format;
     }

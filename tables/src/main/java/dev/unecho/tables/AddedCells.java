@@ -26,6 +26,7 @@ final class AddedCells {
 
   private final RowRanker ranker;
   private final int keyParts;
+  private final boolean ranks;
   private final Value rank = new Value();
   private final Value surrogateKey = new Value();
   private final Value[] cells;
@@ -35,11 +36,12 @@ final class AddedCells {
   AddedCells(Job.Added added, RowRanker ranker, int keyParts) {
     this.ranker = ranker;
     this.keyParts = keyParts;
+    ranks = added.rank() != null;
     List<Value> wanted = new ArrayList<>();
     if (added.file() != null) {
       wanted.add(ranker.file());
     }
-    if (added.rank() != null) {
+    if (ranks) {
       wanted.add(rank);
     }
     if (added.surrogateKey() != null) {
@@ -76,8 +78,10 @@ final class AddedCells {
 
   /** The cells for a row. With a surrogate key, the ranker must have just read it. */
   Value[] of(long rowRank) {
-    rank.builder().appendDecimal(rowRank);
-    rank.setBuilt(Value.Kind.NUMBER);
+    if (ranks) {
+      rank.builder().appendDecimal(rowRank);
+      rank.setBuilt(Value.Kind.NUMBER);
+    }
     if (md5 != null) {
       spellSurrogateKey(md5);
     }

@@ -100,12 +100,13 @@ record Delta(
     }
     Map<String, ColumnType> kept = Objects.requireNonNull(typed.columns());
     return new Delta(
-        Format.PARQUET, typed, kept, key, by, visitor -> readBack(file, numbers, visitor));
+        Format.PARQUET, typed, kept, key, by, visitor -> readBack(file, numbers, scratch, visitor));
   }
 
-  private static void readBack(Spool file, Spool numbers, Visitor visitor) throws IOException {
+  private static void readBack(Spool file, Spool numbers, Scratch scratch, Visitor visitor)
+      throws IOException {
     List<Input> input = List.of(Input.of("the input's winners", file.newStream()));
-    try (var reader = new ParquetReader(input, Fields.WHOLE_RECORD);
+    try (var reader = new ParquetReader(input, Fields.WHOLE_RECORD, scratch.directory());
         var in = new DataInputStream(new BufferedInputStream(numbers.newStream()))) {
       for (Chunk chunk = new Chunk(); reader.read(chunk); ) {
         for (int i = 0; i < chunk.size(); i++) {

@@ -1,5 +1,7 @@
 package dev.unecho.tables;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.unecho.records.Columns;
 import dev.unecho.records.Format;
 import dev.unecho.records.OutputFile;
@@ -91,7 +93,7 @@ final class FileTarget implements Target {
     try (table) {
       layout.newWriter(table).finish();
     }
-    return new Inputs("the new target", table, format);
+    return new Inputs("the new target", table, new ReadOptions(format, null, true, UTF_8), scratch);
   }
 
   private Merge create(Layout layout, Delta delta) throws IOException {

@@ -6,6 +6,7 @@ import dev.unecho.records.Input;
 import dev.unecho.records.ReadOptions;
 import dev.unecho.records.RecordException;
 import dev.unecho.records.RecordReader;
+import dev.unecho.records.parquet.ParquetReader;
 import dev.unecho.tables.spill.Scratch;
 import dev.unecho.tables.spill.Spool;
 import java.io.IOException;
@@ -29,10 +30,12 @@ final class Inputs {
   private record Source(Input input, List<?> stamp, @Nullable Spool piped) {}
 
   private final ReadOptions options;
+  private final Scratch scratch;
   private final List<Source> sources = new ArrayList<>();
 
   Inputs(List<Path> files, ReadOptions options, Scratch scratch) {
     this.options = options;
+    this.scratch = scratch;
     List<Input> inputs = Input.all(files);
     // A missing file is better told of before a pipe has been drained.
     inputs.forEach(Input::size);
@@ -43,8 +46,9 @@ final class Inputs {
   }
 
   /** One table that was written to the scratch space. */
-  Inputs(String name, Spool table, Format format) {
-    options = ReadOptions.DEFAULTS.withFormat(format);
+  Inputs(String name, Spool table, ReadOptions options, Scratch scratch) {
+    this.scratch = scratch;
+    this.options = options;
     sources.add(new Source(Input.of(name, table.newStream()), List.of(), table));
   }
 
@@ -126,7 +130,9 @@ final class Inputs {
       inputs.add(
           piped == null ? source.input() : Input.of(source.input().name(), piped.newStream()));
     }
-    return RecordReader.open(inputs, options, fields);
+    return options.formatOf(inputs, fields) == Format.PARQUET
+        ? new ParquetReader(inputs, fields, scratch.directory())
+        : RecordReader.open(inputs, options, fields);
   }
 
   /** Marks are by row number, so on other rows they would be wrong. */

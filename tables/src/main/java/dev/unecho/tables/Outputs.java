@@ -7,6 +7,7 @@ import dev.unecho.records.OutputFile;
 import dev.unecho.records.RecordException;
 import dev.unecho.records.parquet.ColumnType;
 import dev.unecho.records.parquet.ParquetReader;
+import dev.unecho.records.parquet.ParquetSchema;
 import dev.unecho.tables.layout.Layout;
 import dev.unecho.tables.layout.Respelling;
 import dev.unecho.tables.spill.RowMarks;
@@ -15,19 +16,19 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The files of one run. They appear together on {@link #commit}, or not at all. */
 final class Outputs implements AutoCloseable {
   private final Job job;
   private final List<OutputFile> files = new ArrayList<>();
-  private final List<Output> outputs = new ArrayList<>();
   private @Nullable OutputFile winners;
   private @Nullable OutputFile losers;
   private @Nullable OutputFile rejects;
   private @Nullable OutputFile stats;
-  private boolean byReference;
 
   Outputs(Job job) {
     this.job = job;
@@ -55,37 +56,65 @@ final class Outputs implements AutoCloseable {
 
   /** Sends each row to its output. Winners that are marked as stale go with the losers. */
   void write(Replay replay, @Nullable RowMarks stale) throws IOException {
-    chooseReferences(replay);
+    Routes routes = new Routes(job.added().rank() != null, stale);
+    if (replay.reader() instanceof ParquetReader parquet
+        && parquet.canCopy()
+        && files.stream()
+            .allMatch(file -> file == stats || formatOf(file, replay) == Format.PARQUET)) {
+      copyColumns(replay, parquet, routes);
+    } else {
+      writeRows(replay, routes);
+    }
+  }
+
+  /** Says which of the winners, the losers and the rejects a row is among. */
+  private static final class Routes {
+    private final boolean keepsAll;
+    private final RowMarks.@Nullable Reader stale;
+
+    Routes(boolean keepsAll, @Nullable RowMarks stale) {
+      this.keepsAll = keepsAll;
+      this.stale = stale == null ? null : stale.newReader();
+    }
+
+    <T> @Nullable T pick(
+        long row, long rank, @Nullable T winner, @Nullable T loser, @Nullable T rejected)
+        throws IOException {
+      if (rank == Replay.UNREADABLE) {
+        return rejected;
+      }
+      return (keepsAll || rank == 1) && (stale == null || stale.get(row) == 0) ? winner : loser;
+    }
+  }
+
+  private void writeRows(Replay replay, Routes routes) throws IOException {
     Output first = open(winners, replay);
     Output beaten = open(losers, replay);
     Output unreadable = openRejects(replay);
-    long worstKept = job.added().rank() == null ? 1 : Long.MAX_VALUE;
-    RowMarks.Reader outranked = stale == null ? null : stale.newReader();
     replay.run(
         (row, rank, chunk, record) -> {
-          boolean kept = rank <= worstKept && (outranked == null || outranked.get(row) == 0);
-          Output output = rank == Replay.UNREADABLE ? unreadable : kept ? first : beaten;
+          Output output = routes.pick(row, rank, first, beaten, unreadable);
           if (output != null) {
             output.write(chunk, record);
           }
         });
-    outputs.forEach(Output::complete);
+    Stream.of(first, beaten, unreadable).filter(Objects::nonNull).forEach(Output::complete);
   }
 
-  /** Parquet that goes unchanged into Parquet is copied by column. */
-  private void chooseReferences(Replay replay) {
-    if (replay.reader() instanceof ParquetReader parquet
-        && parquet.canCopy()
-        && job.added().equals(Job.Added.NONE)
-        && files.stream()
-            .allMatch(file -> file == stats || formatOf(file, replay) == Format.PARQUET)) {
-      byReference = true;
-      if (replay.needsFields()) {
-        parquet.byReference();
-      } else {
-        parquet.byNumberAlone();
-      }
-    }
+  private void copyColumns(Replay replay, ParquetReader parquet, Routes routes) throws IOException {
+    ParquetSchema extended = Objects.requireNonNull(replay.layout().schema());
+    CopiedOutput first = CopiedOutput.of(winners, parquet, extended);
+    CopiedOutput beaten = CopiedOutput.of(losers, parquet, extended);
+    CopiedOutput unreadable = CopiedOutput.of(rejects, parquet, parquet.schema());
+    replay.runByNumber(
+        parquet,
+        (row, rank, cells) -> {
+          CopiedOutput output = routes.pick(row, rank, first, beaten, unreadable);
+          if (output != null) {
+            output.write(row, cells);
+          }
+        });
+    Stream.of(first, beaten, unreadable).filter(Objects::nonNull).forEach(CopiedOutput::complete);
   }
 
   /** Text is copied in its own format, whatever the file is called. */
@@ -102,13 +131,13 @@ final class Outputs implements AutoCloseable {
     Layout from = replay.layout();
     Format format = formatOf(file, replay);
     if (format == replay.reader().format()) {
-      return open(file, replay, from, Set.of(), from);
+      return open(file, from, Set.of(), from);
     }
     Map<String, ColumnType> columns = replay.columns(Long.MAX_VALUE);
     if (columns.isEmpty()) {
       throw RecordException.failure("the input is empty, so " + file.name() + " has no columns");
     }
-    return open(file, replay, from, columns.keySet(), Layout.blank(format).with(columns));
+    return open(file, from, columns.keySet(), Layout.blank(format).with(columns));
   }
 
   /** An unreadable row of text has no cells, so it stays as it is. */
@@ -120,16 +149,14 @@ final class Outputs implements AutoCloseable {
     Map<String, ColumnType> columns = from.columns();
     Format format = formatOf(rejects, replay);
     if (columns == null || from.schema() == null || format == Format.PARQUET) {
-      return open(rejects, replay, from, Set.of(), from);
+      return open(rejects, from, Set.of(), from);
     }
-    return open(rejects, replay, from, columns.keySet(), Layout.blank(format).with(columns));
+    return open(rejects, from, columns.keySet(), Layout.blank(format).with(columns));
   }
 
-  private Output open(OutputFile file, Replay replay, Layout from, Set<String> columns, Layout to) {
-    var writer = byReference ? replay.reader().newWriter(file) : to.newWriter(file);
-    outputs.add(
-        new Output(file, writer, new Respelling(from, columns, to, job.key().timeFormat())));
-    return outputs.get(outputs.size() - 1);
+  private Output open(OutputFile file, Layout from, Set<String> columns, Layout to) {
+    var respelling = new Respelling(from, columns, to, job.key().timeFormat());
+    return new Output(file, to.newWriter(file), respelling);
   }
 
   /** Writes the totals. A full disk shows by now, before anything is replaced. */

@@ -3,7 +3,9 @@ package dev.unecho.tables;
 import dev.unecho.records.ByteBuilder;
 import dev.unecho.records.Chunk;
 import dev.unecho.records.RecordReader;
+import dev.unecho.records.Value;
 import dev.unecho.records.parquet.ColumnType;
+import dev.unecho.records.parquet.ParquetReader;
 import dev.unecho.tables.layout.Layout;
 import dev.unecho.tables.layout.MemberSurvey;
 import dev.unecho.tables.spill.RowMarks;
@@ -20,6 +22,11 @@ final class Replay implements AutoCloseable {
   interface Visitor {
     /** Takes a row. Calls come from several threads, but never two at once. */
     void visit(long row, long rank, Chunk chunk, int record) throws IOException;
+  }
+
+  interface NumberVisitor {
+    /** Takes a row's number, and the cells to add to it unless it is unreadable. */
+    void visit(long row, long rank, Value[] cells) throws IOException;
   }
 
   private final Ranking ranking;
@@ -45,7 +52,7 @@ final class Replay implements AutoCloseable {
   }
 
   /** Whether the rows have to be parsed again. */
-  boolean needsFields() {
+  private boolean needsFields() {
     return ranking.scan().unreadable() > 0 || added.surrogateKey() != null;
   }
 
@@ -78,21 +85,62 @@ final class Replay implements AutoCloseable {
     ranking.inputs().requireUnchanged();
   }
 
+  /** As {@link #run}, for a visitor that fetches the rows of Parquet itself. One thread calls. */
+  void runByNumber(ParquetReader parquet, NumberVisitor visitor) throws IOException {
+    if (needsFields()) {
+      parquet.showOnlyFields();
+    } else {
+      parquet.showNothing();
+    }
+    Standing standing = new Standing();
+    long row = 0;
+    for (Chunk chunk = new Chunk(); parquet.read(chunk); ) {
+      standing.enter(chunk, row);
+      for (int i = 0; i < chunk.size(); i++, row++) {
+        long rank = standing.rankOf(i, row);
+        visitor.visit(row, rank, standing.cells(rank));
+      }
+    }
+    ranking.inputs().requireUnchanged();
+  }
+
   @Override
   public void close() {
     reader.close();
   }
 
-  private final class Member implements Reading.Worker {
-    private final Reading reading;
-    private final Visitor visitor;
+  /** Finds the rank and the added cells of one row after another. One thread. */
+  private final class Standing {
     private final RowRanker ranker = new RowRanker(reader.newParser(), ranking.order());
     private final AddedCells cells =
         new AddedCells(added, ranker, ranking.order().key().key().size());
-    private final List<String> names = List.copyOf(addedColumns.keySet());
-    private final Layout layout = Layout.of(reader);
     private final RowMarks.Reader marks = ranking.ranks().newReader();
     private final boolean parses = needsFields();
+
+    void enter(Chunk chunk, long firstRow) {
+      if (firstRow + chunk.size() > ranking.scan().rows()) {
+        ranking.inputs().requireUnchanged();
+      }
+      ranker.enter(chunk);
+    }
+
+    long rankOf(int record, long row) throws IOException {
+      boolean unreadable = parses && ranking.policy().isUnreadable(ranker.read(record, row));
+      return unreadable ? UNREADABLE : Math.max(1, marks.get(row));
+    }
+
+    /** Of the row whose rank was last asked for. */
+    Value[] cells(long rank) {
+      return cells.of(rank);
+    }
+  }
+
+  private final class Member implements Reading.Worker {
+    private final Reading reading;
+    private final Visitor visitor;
+    private final Standing standing = new Standing();
+    private final List<String> names = List.copyOf(addedColumns.keySet());
+    private final Layout layout = Layout.of(reader);
     private final List<Chunk> extended = new ArrayList<>();
     private final ByteBuilder text = new ByteBuilder();
     private long[] ranks = new long[0];
@@ -105,9 +153,6 @@ final class Replay implements AutoCloseable {
     @Override
     public void work(List<Chunk> chunks, long firstRow) throws IOException {
       int count = chunks.stream().mapToInt(Chunk::size).sum();
-      if (firstRow + count > ranking.scan().rows()) {
-        ranking.inputs().requireUnchanged();
-      }
       ranks = ranks.length < count ? new long[2 * count] : ranks;
       for (int i = 0, done = 0; i < chunks.size(); done += chunks.get(i++).size()) {
         if (i == extended.size()) {
@@ -120,13 +165,11 @@ final class Replay implements AutoCloseable {
     }
 
     private void prepare(Chunk chunk, Chunk longer, long firstRow, int done) throws IOException {
-      ranker.enter(chunk);
+      standing.enter(chunk, firstRow + done);
       longer.clear();
       longer.source(chunk.source());
       for (int i = 0; i < chunk.size(); i++) {
-        long row = firstRow + done + i;
-        boolean unreadable = parses && ranking.policy().isUnreadable(ranker.read(i, row));
-        ranks[done + i] = unreadable ? UNREADABLE : Math.max(1, marks.get(row));
+        ranks[done + i] = standing.rankOf(i, firstRow + done + i);
         if (!names.isEmpty()) {
           extend(chunk, i, ranks[done + i], longer);
         }
@@ -138,7 +181,7 @@ final class Replay implements AutoCloseable {
       if (rank == UNREADABLE) {
         text.append(chunk.bytes(), chunk.start(record), chunk.end(record) - chunk.start(record));
       } else {
-        layout.extend(chunk, record, names, cells.of(rank), text);
+        layout.extend(chunk, record, names, standing.cells(rank), text);
       }
       longer.add(text.bytes(), 0, text.length(), chunk.line(record));
     }

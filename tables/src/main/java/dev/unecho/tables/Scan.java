@@ -42,7 +42,7 @@ final class Scan {
   Scan(RecordReader reader, Order order, Policy policy, RankSort sort) throws IOException {
     this.policy = policy;
     if (reader instanceof ParquetReader parquet) {
-      parquet.byReference();
+      parquet.showOnlyFields();
     }
     reading = new Reading(reader);
     semicolons = reader.csv() != null && reader.csv().separator() == ';';

@@ -1,5 +1,6 @@
 package dev.unecho.tables;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -46,7 +47,7 @@ class ParquetTest {
     return Sql.duckDb(trial.folder(), sql);
   }
 
-  /** Without an added column the rows are copied by column, and with one they go through JSON. */
+  /** Rows are copied by column, unless some output is text. Then they go through JSON. */
   @ParameterizedTest
   @ValueSource(
       strings = {
@@ -61,10 +62,58 @@ class ParquetTest {
 
     trial.run("in.parquet --key ID --by micros -o copied.parquet --duplicates lost.parquet");
     trial.run("in.parquet --key id --by nanos --rank r -o ranked.parquet");
+    trial.run("in.parquet --key n -o respelled.parquet --duplicates none.ndjson");
 
     assertSameTable("FROM '~/copied.parquet'", "FROM '~/in.parquet' WHERE n >= 3500");
     assertSameTable("FROM '~/lost.parquet'", "FROM '~/in.parquet' WHERE n < 3500");
     assertSameTable("SELECT * EXCLUDE r FROM '~/ranked.parquet'", "FROM '~/in.parquet'");
+    assertSameTable("FROM '~/respelled.parquet'", "FROM '~/in.parquet'");
+  }
+
+  @Test
+  void copiedRowsGainColumnsUnlessTheyAreUnreadable() throws Exception {
+    sql(
+        """
+        COPY (FROM (VALUES ('a', '2025-03-01'), ('a', '2025-13-01'), ('a', '2025-03-02')) t(id, v))
+        TO '~/in.parquet'""");
+
+    trial.run(
+        "in.parquet --key id --by v --rank r --file-column f --surrogate-key s -o out.parquet"
+            + " --rejects bad.parquet");
+
+    assertThat(sql("SELECT v, f LIKE '%/in.parquet', r, s = md5(id) FROM '~/out.parquet'"))
+        .containsExactly("2025-03-01|true|2|true", "2025-03-02|true|1|true");
+    assertThat(sql("FROM '~/bad.parquet'")).containsExactly("a|2025-13-01");
+  }
+
+  @Test
+  void aDictionaryGivesAwayNoValueOfARowThatWasLeftOut() throws Exception {
+    sql(
+        """
+        COPY (SELECT i % 100 AS id, CASE WHEN i < 100 THEN 'secret' ELSE 'open' END AS note
+        FROM range(200) r(i)) TO '~/in.parquet' (CODEC uncompressed)""");
+
+    trial.run("in.parquet --key id -o out.parquet");
+
+    assertThat(Files.readString(trial.folder().resolve("out.parquet"), ISO_8859_1))
+        .contains("open")
+        .doesNotContain("secret");
+  }
+
+  /** Four pages of 40 MB and a dictionary, in a process whose heap could not hold them. */
+  @ParameterizedTest
+  @ValueSource(strings = {"CODEC snappy", "CODEC zstd, PARQUET_VERSION v2"})
+  void largePagesAreNotHeldInMemory(String options) throws Exception {
+    sql(
+        """
+        COPY (SELECT i AS n, i %% 9 AS id, repeat(md5(i::TEXT), 64) AS a, a AS b, a AS c,
+          CASE WHEN i %% 7 > 0 THEN repeat(md5((i %% 2000)::TEXT), 64) END AS d, a AS e
+        FROM range(20000) r(i)) TO '~/in.parquet' (%s)"""
+            .formatted(options));
+
+    assertThat(trial.start("in.parquet --key id --by n -o out.parquet").waitFor()).isZero();
+
+    assertSameTable("FROM '~/out.parquet'", "FROM '~/in.parquet' WHERE n >= 19991");
   }
 
   /** A reader that trusts the statistics skips rows if they are wrong. */
@@ -90,15 +139,16 @@ class ParquetTest {
   }
 
   @Test
-  void aLargeRowGroupIsCopiedInSlices() throws Exception {
+  void aRowGroupOfMillionsIsCopied() throws Exception {
     sql(
         """
-        COPY (SELECT i % 700000 AS id, i AS v FROM range(1200000) r(i))
+        COPY (SELECT i % 700000 AS id, i AS v, hash(i) AS noise FROM range(1200000) r(i))
         TO '~/in.parquet' (ROW_GROUP_SIZE 2000000)""");
 
     trial.run("in.parquet --key id --by v -o out.parquet");
 
-    String summary = "SELECT count(DISTINCT v), min(v), bool_and(id = v % 700000)";
+    String summary =
+        "SELECT count(DISTINCT v), min(v), bool_and(id = v % 700000 AND noise = hash(v))";
     assertThat(sql(summary + " FROM '~/out.parquet'")).containsExactly("700000|500000|true");
   }
 

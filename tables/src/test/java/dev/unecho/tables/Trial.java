@@ -51,13 +51,15 @@ record Trial(Path folder) {
     }
   }
 
-  /** Starts the job in a process of its own. */
+  /** Starts the job in a process of its own, with a small heap. */
   Process start(String args) throws IOException {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     String classes = System.getProperty("java.class.path");
     return new ProcessBuilder(
             java,
             "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-Xmx160m",
             "-cp",
             classes,
             getClass().getName(),

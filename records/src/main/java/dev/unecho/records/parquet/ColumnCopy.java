@@ -1,77 +1,79 @@
 package dev.unecho.records.parquet;
 
-import java.nio.ByteBuffer;
-import java.util.BitSet;
-import org.apache.parquet.column.ColumnReader;
-import org.apache.parquet.column.ColumnWriter;
-import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
-/** Moves one column's values to a column of the same type, without interpreting them. */
+/**
+ * Moves rows from one column of one row group to a column of the same type. A value of the input's
+ * dictionary is looked at only once, and the output's dictionary gets none that was left out.
+ */
 final class ColumnCopy {
-  private final ColumnReader from;
-  private final RowGroupWriter.Leaf to;
-  private final PrimitiveTypeName type;
-  private final int presentLevel;
+  private final ColumnCursor from;
+  private final ColumnWriter to;
+  private long nextRow;
 
-  ColumnCopy(ColumnReader from, RowGroupWriter.Leaf to) {
+  /** For each id of the input, one more than its id in {@link #known}, or 0. */
+  private int[] translation = new int[0];
+
+  private @Nullable ValueDictionary known;
+
+  ColumnCopy(ColumnCursor from, ColumnWriter to, long firstRow) {
     this.from = from;
     this.to = to;
-    type = from.getDescriptor().getPrimitiveType().getPrimitiveTypeName();
-    presentLevel = from.getDescriptor().getMaxDefinitionLevel();
+    nextRow = firstRow;
   }
 
-  /** Moves past the next {@code count} rows, and copies those whose bit is set. */
-  void copy(BitSet chosen, int count) {
-    for (int row = 0; row < count; row++) {
-      if (chosen.get(row)) {
-        copyRow();
-      } else {
+  /** Copies the rows that the first {@code count} numbers name, in ascending order. */
+  void copy(long[] rows, int count) throws IOException {
+    for (int i = 0; i < count; i++) {
+      for (; nextRow < rows[i]; nextRow++) {
         skipRow();
       }
+      copyRow();
+      nextRow++;
     }
   }
 
-  private void skipRow() {
+  private void skipRow() throws IOException {
     do {
-      if (from.getCurrentDefinitionLevel() == presentLevel) {
-        from.skip();
-      }
-      from.consume();
-    } while (from.getCurrentRepetitionLevel() > 0);
+      from.skip();
+    } while (from.repetition() > 0);
   }
 
-  private void copyRow() {
-    ColumnWriter writer = to.writer();
+  private void copyRow() throws IOException {
     int repetition = 0;
     do {
-      int definition = from.getCurrentDefinitionLevel();
-      if (definition == presentLevel) {
-        copyValue(writer, repetition);
+      if (from.isPresent()) {
+        to.addPresent(repetition);
+        copyValue();
       } else {
-        writer.writeNull(repetition, definition);
+        to.addAbsent(repetition, from.definition());
+        from.skip();
       }
-      from.consume();
-      repetition = from.getCurrentRepetitionLevel();
+      repetition = from.repetition();
     } while (repetition > 0);
     to.endRow();
   }
 
-  private void copyValue(ColumnWriter writer, int repetition) {
-    switch (type) {
-      case BOOLEAN -> writer.write(from.getBoolean(), repetition, presentLevel);
-      case INT32 -> writer.write(from.getInteger(), repetition, presentLevel);
-      case INT64 -> writer.write(from.getLong(), repetition, presentLevel);
-      case FLOAT -> writer.write(from.getFloat(), repetition, presentLevel);
-      case DOUBLE -> writer.write(from.getDouble(), repetition, presentLevel);
-      default -> writer.write(onLoan(from.getBinary()), repetition, presentLevel);
+  private void copyValue() throws IOException {
+    ValueDictionary dictionary = to.dictionary();
+    if (dictionary != null && from.hasId()) {
+      to.putId(translate(from.takeId(), dictionary));
+    } else {
+      from.take();
+      to.put(from.bytes(), from.offset(), from.length());
     }
   }
 
-  /** The page's buffer will be used again, so the writer must copy whatever it keeps. */
-  private static Binary onLoan(Binary value) {
-    ByteBuffer bytes = value.toByteBuffer();
-    return Binary.fromReusedByteArray(
-        bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
+  private int translate(int id, ValueDictionary dictionary) {
+    if (dictionary != known) {
+      known = dictionary;
+      translation = new int[from.dictionarySize()];
+    }
+    if (translation[id] == 0) {
+      from.lookUp(id);
+      translation[id] = 1 + dictionary.idOf(from.bytes(), from.offset(), from.length());
+    }
+    return translation[id] - 1;
   }
 }

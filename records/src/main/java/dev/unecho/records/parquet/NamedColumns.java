@@ -32,12 +32,12 @@ final class NamedColumns {
   }
 
   /** The fields as the table spells them. A row's number is no part of a whole-record key. */
-  Fields fields(boolean byReference) {
-    if (!byReference || !fields.key().isEmpty()) {
+  Fields fields(boolean numbered) {
+    if (!numbered || !fields.key().isEmpty()) {
       return fields;
     }
     List<String> ignore = new ArrayList<>(fields.ignore());
-    ignore.add(RowCopier.NUMBER.getValue());
+    ignore.add(NumberedRows.MEMBER);
     return new Fields(fields.key(), ignore, fields.time(), fields.timeFormat(), fields.extra());
   }
 

@@ -1,82 +1,113 @@
 package dev.unecho.records.parquet;
 
 import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.snappy.SnappyCompressor;
 import io.airlift.compress.snappy.SnappyDecompressor;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
-import org.apache.parquet.bytes.BytesInput;
-import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
-/**
- * Inflates pages in any of the common codecs, and deflates them with zstd or Snappy. One thread.
- */
-final class PageCodec implements BytesInputCompressor {
+/** Inflates pages in any of the common codecs, and deflates them with zstd or Snappy. */
+final class PageCodec {
   private static final int ZSTD_LEVEL = 3;
+  private static final int MAX_STORED_BYTES = 6 << 20;
+  private static final int STREAM_BYTES = 64 << 10;
+  private static final int LITERAL_BYTES = 64 << 10;
+  private static final byte LITERAL_TAG = (byte) (61 << 2);
 
-  private final CompressionCodecName name;
-  private final SnappyCompressor snappy = new SnappyCompressor();
-  private final ByteRun plain = new ByteRun();
-  private byte[] deflated = new byte[0];
+  /** Belongs to the one thread that inflates with this instance. */
+  private byte[] stored = new byte[0];
 
-  /** Deflates with zstd if the input was made small with zstd or gzip, and else with Snappy. */
-  PageCodec(CompressionCodecName ofInput) {
+  /** Output is deflated with zstd if the input was made small with zstd or gzip. */
+  static CompressionCodecName forOutput(CompressionCodecName ofInput) {
     boolean small = ofInput == CompressionCodecName.ZSTD || ofInput == CompressionCodecName.GZIP;
-    name = small ? CompressionCodecName.ZSTD : CompressionCodecName.SNAPPY;
+    return small ? CompressionCodecName.ZSTD : CompressionCodecName.SNAPPY;
   }
 
-  /** Fills the first {@code length} bytes of {@code page}. */
-  static void inflate(CompressionCodecName codec, ByteBuffer stored, byte[] page, int length)
+  /** Takes a codec that {@link #forOutput} gave. Any thread. */
+  static byte[] deflate(CompressionCodecName codec, byte[] page) {
+    if (codec == CompressionCodecName.ZSTD) {
+      return Zstd.compress(page, ZSTD_LEVEL);
+    }
+    SnappyCompressor snappy = new SnappyCompressor();
+    byte[] room = new byte[snappy.maxCompressedLength(page.length)];
+    return Arrays.copyOf(room, snappy.compress(page, 0, page.length, room, 0, room.length));
+  }
+
+  /** Gives a block of Snappy that has only literals: the length, then tag, length and bytes. */
+  static byte[] storeAsSnappy(byte[] page) {
+    int literals = (page.length + LITERAL_BYTES - 1) / LITERAL_BYTES;
+    int lengthBytes = (Integer.SIZE - Integer.numberOfLeadingZeros(page.length | 1) + 6) / 7;
+    ByteBuffer block =
+        ByteBuffer.allocate(lengthBytes + literals * (1 + Short.BYTES) + page.length)
+            .order(ByteOrder.LITTLE_ENDIAN);
+    for (int rest = page.length; block.position() < lengthBytes; rest >>>= 7) {
+      block.put((byte) (rest > Byte.MAX_VALUE ? rest | 0x80 : rest));
+    }
+    for (int at = 0; at < page.length; at += LITERAL_BYTES) {
+      int length = Math.min(LITERAL_BYTES, page.length - at);
+      block.put(LITERAL_TAG).putShort((short) (length - 1)).put(page, at, length);
+    }
+    return block.array();
+  }
+
+  /** Inflates a stream of {@code size} bytes, which must lengthen the page to {@code end}. */
+  void inflate(CompressionCodecName codec, InputStream in, int size, PageBytes page, int end)
       throws IOException {
-    byte[] bytes = stored.array();
-    int from = stored.arrayOffset() + stored.position();
-    int size = stored.remaining();
-    long inflated =
-        switch (codec) {
-          case UNCOMPRESSED -> ByteBuffer.wrap(page).put(stored).position();
-          case SNAPPY -> new SnappyDecompressor().decompress(bytes, from, size, page, 0, length);
-          case LZ4_RAW -> new Lz4Decompressor().decompress(bytes, from, size, page, 0, length);
-          case ZSTD -> Zstd.decompressByteArray(page, 0, length, bytes, from, size);
-          case GZIP -> {
-            try (InputStream in =
-                new GZIPInputStream(new ByteArrayInputStream(bytes, from, size))) {
-              yield in.readNBytes(page, 0, length);
-            }
-          }
-          default ->
-              throw new IOException(
-                  codec + " compression is not supported; use Snappy, zstd, gzip or LZ4_RAW");
-        };
-    if (inflated != length) {
+    boolean atOnce = page.isInMemory() && size <= MAX_STORED_BYTES;
+    switch (size == 0 ? CompressionCodecName.UNCOMPRESSED : codec) {
+      case UNCOMPRESSED -> in.transferTo(page);
+      case GZIP -> drain(new GZIPInputStream(in, STREAM_BYTES), page);
+      case SNAPPY, LZ4_RAW, ZSTD -> {
+        if (atOnce) {
+          inflateAtOnce(codec, in, size, page, end - page.length());
+        } else {
+          inflateSliding(codec, in, page);
+        }
+      }
+      default ->
+          throw new IOException(
+              codec + " compression is not supported; use Snappy, zstd, gzip or LZ4_RAW");
+    }
+    if (page.length() != end) {
       throw new IOException("a page is not as long as its header says");
     }
   }
 
-  @Override
-  public BytesInput compress(BytesInput page) throws IOException {
-    plain.reset();
-    page.writeAllTo(plain);
-    int room = snappy.maxCompressedLength(plain.size()) + 1024;
-    if (deflated.length < room) {
-      deflated = new byte[room + room / 4];
-    }
+  private void inflateAtOnce(
+      CompressionCodecName codec, InputStream in, int size, PageBytes page, int room)
+      throws IOException {
+    stored = stored.length >= size ? stored : new byte[size + size / 16];
+    in.readNBytes(stored, 0, size);
+    byte[] into = page.bytes();
+    int at = page.length();
     long length =
-        name == CompressionCodecName.ZSTD
-            ? Zstd.compressByteArray(deflated, 0, room, plain.bytes(), 0, plain.size(), ZSTD_LEVEL)
-            : snappy.compress(plain.bytes(), 0, plain.size(), deflated, 0, room);
-    return BytesInput.from(deflated, 0, (int) length);
+        switch (codec) {
+          case SNAPPY -> new SnappyDecompressor().decompress(stored, 0, size, into, at, room);
+          case LZ4_RAW -> new Lz4Decompressor().decompress(stored, 0, size, into, at, room);
+          default -> Zstd.decompressByteArray(into, at, room, stored, 0, size);
+        };
+    page.claim((int) length);
   }
 
-  @Override
-  public CompressionCodecName getCodecName() {
-    return name;
+  private static void inflateSliding(CompressionCodecName codec, InputStream in, PageBytes page)
+      throws IOException {
+    switch (codec) {
+      case SNAPPY -> new SlidingInflater(in, page).inflateSnappy();
+      case LZ4_RAW -> new SlidingInflater(in, page).inflateLz4();
+      default -> drain(new ZstdInputStreamNoFinalizer(in), page);
+    }
   }
 
-  @Override
-  public void release() {}
+  private static void drain(InputStream inflated, PageBytes page) throws IOException {
+    try (inflated) {
+      inflated.transferTo(page);
+    }
+  }
 }

@@ -1,10 +1,10 @@
 package dev.unecho.records.parquet;
 
 import dev.unecho.records.RecordException;
-import java.io.ByteArrayInputStream;
+import java.io.BufferedInputStream;
 import java.io.Closeable;
-import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
@@ -22,9 +22,6 @@ import org.apache.parquet.schema.MessageType;
 final class ParquetFile implements Closeable {
   /** A file ends with its footer, the footer's length and four magic bytes. */
   static final int TRAILER_BYTES = 8;
-
-  /** The JDK copies each read through a native buffer of its size, and keeps that buffer. */
-  private static final int MAX_READ_BYTES = 256 << 10;
 
   private final String name;
   private final FileChannel channel;
@@ -45,10 +42,7 @@ final class ParquetFile implements Closeable {
 
   private ParquetMetadata readFooter() throws IOException {
     long end = channel.size() - TRAILER_BYTES;
-    byte[] trailer = new byte[TRAILER_BYTES];
-    if (end > 0) {
-      read(end, trailer, TRAILER_BYTES);
-    }
+    byte[] trailer = end > 0 ? read(end, TRAILER_BYTES) : new byte[TRAILER_BYTES];
     byte[] magic = Arrays.copyOfRange(trailer, Integer.BYTES, TRAILER_BYTES);
     if (Arrays.equals(magic, ParquetFileWriter.EFMAGIC)) {
       throw new IOException("it is encrypted");
@@ -57,10 +51,9 @@ final class ParquetFile implements Closeable {
     if (!Arrays.equals(magic, ParquetFileWriter.MAGIC) || length <= 0 || length > end) {
       throw new IOException("it has no footer, so it is cut short or in another format");
     }
-    byte[] bytes = new byte[length];
-    read(end - length, bytes, length);
+    InputStream bytes = new BufferedInputStream(slice(end - length, length));
     return new ParquetMetadataConverter()
-        .readParquetMetadata(new ByteArrayInputStream(bytes), ParquetMetadataConverter.NO_FILTER);
+        .readParquetMetadata(bytes, ParquetMetadataConverter.NO_FILTER);
   }
 
   String name() {
@@ -91,16 +84,12 @@ final class ParquetFile implements Closeable {
         : groups().get(0).getColumns().get(0).getCodec();
   }
 
-  /** Fills the first {@code length} bytes of {@code into}. */
-  void read(long position, byte[] into, int length) throws IOException {
-    for (int done = 0; done < length; ) {
-      ByteBuffer part = ByteBuffer.wrap(into, done, Math.min(length - done, MAX_READ_BYTES));
-      int count = channel.read(part, position + done);
-      if (count < 0) {
-        throw new EOFException("a page lies beyond its end");
-      }
-      done += count;
-    }
+  InputStream slice(long position, int length) {
+    return new FileSlice(channel, position, length);
+  }
+
+  byte[] read(long position, int length) throws IOException {
+    return slice(position, length).readNBytes(length);
   }
 
   /** Names this file in a fault that the library met while decoding it. */

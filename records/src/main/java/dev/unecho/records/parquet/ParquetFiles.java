@@ -3,7 +3,6 @@ package dev.unecho.records.parquet;
 import dev.unecho.records.Compression;
 import dev.unecho.records.Input;
 import dev.unecho.records.RecordException;
-import dev.unecho.records.TemporaryFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
@@ -31,16 +30,21 @@ final class ParquetFiles implements AutoCloseable {
   }
 
   private final List<Source> sources = new ArrayList<>();
+  private final PageRoom room;
   private ParquetSchema schema = ParquetSchema.empty();
   private boolean uniform = true;
 
-  ParquetFiles(List<Input> inputs) {
+  ParquetFiles(List<Input> inputs, Path temporaryDirectory) {
+    room = new PageRoom(temporaryDirectory);
     for (Input input : inputs) {
       try {
         add(input);
       } catch (IOException e) {
-        close();
+        room.close();
         throw RecordException.cannot("read " + input.name(), e);
+      } catch (RecordException e) {
+        room.close();
+        throw e;
       }
     }
   }
@@ -58,15 +62,12 @@ final class ParquetFiles implements AutoCloseable {
     }
   }
 
-  private static FileChannel copyOf(Input input) throws IOException {
-    FileChannel copy = TemporaryFile.open(TemporaryFile.defaultDirectory());
+  private FileChannel copyOf(Input input) throws IOException {
+    FileChannel copy = room.newFile();
     try (InputStream in = Compression.of(input.name()).decompress(input.open())) {
       in.transferTo(Channels.newOutputStream(copy));
-      return copy;
-    } catch (IOException e) {
-      copy.close();
-      throw e;
     }
+    return copy;
   }
 
   private static ParquetFile open(Source source) throws IOException {
@@ -85,6 +86,10 @@ final class ParquetFiles implements AutoCloseable {
 
   ParquetSchema schema() {
     return schema;
+  }
+
+  PageRoom room() {
+    return room;
   }
 
   /** Whether every file has exactly the table's schema. */
@@ -117,11 +122,17 @@ final class ParquetFiles implements AutoCloseable {
         nextGroup = 0;
         fileStartRow = nextRow;
       }
-      BlockMetaData layout = groups.get(nextGroup++);
-      Group group =
-          new Group(Objects.requireNonNull(file), layout, nextRow, nextRow - fileStartRow);
+      Group group = Objects.requireNonNull(peek());
+      nextGroup++;
       nextRow = group.endRow();
       return group;
+    }
+
+    /** The group that comes next, if it is in the same file. */
+    @Nullable Group peek() {
+      return file == null || nextGroup == groups.size()
+          ? null
+          : new Group(file, groups.get(nextGroup), nextRow, nextRow - fileStartRow);
     }
 
     @Override
@@ -135,10 +146,6 @@ final class ParquetFiles implements AutoCloseable {
 
   @Override
   public void close() {
-    for (Source source : sources) {
-      if (source.copy() != null) {
-        ParquetFile.release(source.copy());
-      }
-    }
+    room.close();
   }
 }

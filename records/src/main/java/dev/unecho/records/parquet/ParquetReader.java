@@ -1,9 +1,6 @@
 package dev.unecho.records.parquet;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonFactoryBuilder;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.StreamWriteFeature;
+import dev.unecho.records.ByteBuilder;
 import dev.unecho.records.Chunk;
 import dev.unecho.records.Fields;
 import dev.unecho.records.Format;
@@ -13,13 +10,11 @@ import dev.unecho.records.RecordException;
 import dev.unecho.records.RecordParser;
 import dev.unecho.records.RecordReader;
 import dev.unecho.records.RecordWriter;
+import dev.unecho.records.TemporaryFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import org.apache.parquet.column.ColumnReader;
-import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,26 +23,26 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ParquetReader implements RecordReader {
   private static final int CHUNK_BYTES = 128 << 10;
-  private static final JsonFactory JSON =
-      new JsonFactoryBuilder()
-          .rootValueSeparator((String) null)
-          .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
-          .build();
+  private static final int CHUNK_ROWS = 4096;
 
   private final ParquetFiles files;
-  private final ParquetFiles.Cursor cursor;
   private final NamedColumns named;
-  private final ByteRun line = new ByteRun();
-  private final List<ColumnPages.Buffers> buffers = new ArrayList<>();
+  private final Cursors cursors;
+  private final JsonLine json = new JsonLine();
   private List<String> shown;
-  private boolean byReference;
+  private boolean numbered;
   private @Nullable Rows rows;
   private volatile long bytesRead;
 
   /** Reads the footers, and refuses fields that are in no column. */
   public ParquetReader(List<Input> inputs, Fields fields) {
-    files = new ParquetFiles(inputs);
-    cursor = files.new Cursor();
+    this(inputs, fields, TemporaryFile.defaultDirectory());
+  }
+
+  /** The same, with a directory for the copy of a pipe, and for pages that memory cannot hold. */
+  public ParquetReader(List<Input> inputs, Fields fields, Path temporaryDirectory) {
+    files = new ParquetFiles(inputs, temporaryDirectory);
+    cursors = new Cursors(files);
     shown = columns();
     try {
       named = new NamedColumns(inputs.get(0).name(), shown, fields);
@@ -61,23 +56,26 @@ public final class ParquetReader implements RecordReader {
     return files.schema();
   }
 
-  /** Whether {@link #newWriter} can take rows that are {@linkplain #byReference by reference}. */
+  /** Whether all files have the same columns, which {@link #newCopier} needs. */
   public boolean canCopy() {
     return files.isUniform();
   }
 
-  /**
-   * From here on a row is only its number and the columns that the fields name, which is much
-   * quicker. Call it before reading, and before making parsers or writers.
-   */
-  public void byReference() {
-    byReference = true;
+  /** Returns a copier of these rows into a schema that is theirs, perhaps with more columns. */
+  public RowCopier newCopier(ParquetSchema schema, OutputStream out) {
+    if (!canCopy()) {
+      throw new IllegalStateException("rows of files with different columns cannot be copied");
+    }
+    return new RowCopier(files, schema, out);
+  }
+
+  /** Leaves out the columns that no field names, which is much quicker. Call it before reading. */
+  public void showOnlyFields() {
     shown = named.columns();
   }
 
-  /** As {@link #byReference}, for rows that nobody will parse. */
-  public void byNumberAlone() {
-    byReference = true;
+  /** Leaves out all columns, for rows that nobody will parse. Call it before reading. */
+  public void showNothing() {
     shown = List.of();
   }
 
@@ -95,7 +93,8 @@ public final class ParquetReader implements RecordReader {
       allParquet &= format == Format.PARQUET;
     }
     if (allParquet && canCopy()) {
-      byReference();
+      showOnlyFields();
+      numbered = true;
     }
   }
 
@@ -104,7 +103,7 @@ public final class ParquetReader implements RecordReader {
     chunk.clear();
     try {
       if (rows == null || rows.areRead()) {
-        ParquetFiles.Group group = cursor.next();
+        Cursors.Open group = cursors.next(shown);
         if (group == null) {
           return false;
         }
@@ -122,12 +121,13 @@ public final class ParquetReader implements RecordReader {
     private final ParquetFiles.Group group;
     private final Shape.Struct shape;
     private final long bytesBefore = bytesRead;
-    private ColumnReader @Nullable [] columns;
+    private final ColumnCursor[] columns;
     private long done;
 
-    Rows(ParquetFiles.Group group) {
-      this.group = group;
+    Rows(Cursors.Open open) {
+      group = open.group();
       shape = Shapes.ofRow(group.file().schema(), shown);
+      columns = open.columns().toArray(ColumnCursor[]::new);
     }
 
     boolean areRead() {
@@ -136,12 +136,12 @@ public final class ParquetReader implements RecordReader {
 
     void fill(Chunk chunk) {
       chunk.source(group.file().name());
-      try (JsonGenerator json = JSON.createGenerator(line)) {
-        columns = columns == null ? openColumns() : columns;
-        while (!areRead() && chunk.length() < CHUNK_BYTES) {
-          line.reset();
-          spell(columns, json);
-          chunk.add(line.bytes(), 0, line.size(), group.firstInFile() + ++done);
+      ByteBuilder line = json.bytes();
+      try {
+        while (!areRead() && chunk.length() < CHUNK_BYTES && chunk.size() < CHUNK_ROWS) {
+          line.clear();
+          spell();
+          chunk.add(line.bytes(), 0, line.length(), group.firstInFile() + ++done);
         }
       } catch (IOException | RuntimeException e) {
         throw group.file().unreadable(e);
@@ -150,37 +150,21 @@ public final class ParquetReader implements RecordReader {
       bytesRead = bytesBefore + (long) (share * group.layout().getCompressedSize());
     }
 
-    private void spell(ColumnReader[] readers, JsonGenerator json) throws IOException {
-      json.writeStartObject();
-      if (byReference) {
-        json.writeFieldName(RowCopier.NUMBER);
-        json.writeNumber(group.firstRow() + done);
+    private void spell() throws IOException {
+      if (numbered) {
+        NumberedRows.begin(group.firstRow() + done, json);
+      } else {
+        json.sign('{');
       }
-      shape.assembleMembers(readers, json);
-      json.writeEndObject();
-      json.writeRaw('\n');
-      json.flush();
-    }
-
-    /** Those that are not shown stay null, and are never fetched. */
-    private ColumnReader[] openColumns() throws IOException {
-      List<ColumnChunkMetaData> chunks = group.layout().getColumns();
-      ColumnReader[] readers = new ColumnReader[chunks.size()];
-      for (int i = 0; i < readers.length; i++) {
-        if (i == buffers.size()) {
-          buffers.add(new ColumnPages.Buffers());
-        }
-        if (shown.contains(chunks.get(i).getPath().toArray()[0])) {
-          readers[i] = ColumnPages.open(group.file(), chunks.get(i), buffers.get(i));
-        }
-      }
-      return readers;
+      shape.assembleMembers(columns, json, numbered);
+      json.sign('}');
+      json.sign('\n');
     }
   }
 
   @Override
   public RecordParser newParser() {
-    return RecordParser.of(Format.NDJSON, named.fields(byReference));
+    return RecordParser.of(Format.NDJSON, named.fields(numbered));
   }
 
   @Override
@@ -188,10 +172,7 @@ public final class ParquetReader implements RecordReader {
     if (out instanceof OutputFile file && Format.ofOutput(file.name(), format()) == Format.NDJSON) {
       return RecordWriter.plain(out);
     }
-    if (byReference && !canCopy()) {
-      throw new IllegalStateException("rows of files with different columns cannot be copied");
-    }
-    return byReference ? new RowCopier(files, out) : schema().newWriter(out);
+    return numbered ? new NumberedRows(newCopier(schema(), out)) : schema().newWriter(out);
   }
 
   @Override
@@ -216,7 +197,7 @@ public final class ParquetReader implements RecordReader {
 
   @Override
   public void close() {
-    cursor.close();
+    cursors.close();
     files.close();
   }
 }

@@ -1,6 +1,7 @@
 package dev.unecho.records.parquet;
 
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.apache.parquet.bytes.BytesUtils;
@@ -18,7 +19,7 @@ import org.apache.parquet.io.PositionOutputStream;
  */
 final class ParquetStream extends PositionOutputStream implements OutputFile {
   private final OutputStream file;
-  private final ByteRun end = new ByteRun();
+  private final ByteArrayOutputStream end = new ByteArrayOutputStream();
   private OutputStream out;
   private long position;
 
@@ -33,19 +34,20 @@ final class ParquetStream extends PositionOutputStream implements OutputFile {
   }
 
   void release() throws IOException {
-    int footerEnd = end.size() - ParquetFile.TRAILER_BYTES;
-    int length = BytesUtils.readIntLittleEndian(end.bytes(), footerEnd);
+    byte[] held = end.toByteArray();
+    int footerEnd = held.length - ParquetFile.TRAILER_BYTES;
+    int length = BytesUtils.readIntLittleEndian(held, footerEnd);
     FileMetaData footer =
-        Util.readFileMetaData(new ByteArrayInputStream(end.bytes(), footerEnd - length, length));
+        Util.readFileMetaData(new ByteArrayInputStream(held, footerEnd - length, length));
     for (SchemaElement column : footer.getSchema()) {
       if (column.getConverted_type() == ConvertedType.INTERVAL) {
         column.unsetLogicalType();
       }
     }
-    file.write(end.bytes(), 0, footerEnd - length);
+    file.write(held, 0, footerEnd - length);
     end.reset();
     Util.writeFileMetaData(footer, end);
-    file.write(end.bytes(), 0, end.size());
+    end.writeTo(file);
     BytesUtils.writeIntLittleEndian(file, end.size());
     file.write(ParquetFileWriter.MAGIC);
   }

@@ -4,36 +4,27 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
-import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ColumnWriteStore;
-import org.apache.parquet.column.ColumnWriter;
-import org.apache.parquet.column.ParquetProperties;
-import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.ParquetFileWriter.Mode;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.OutputFile;
-import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.MessageType;
-import org.apache.parquet.schema.Type;
 
-/**
- * Gathers values into row groups and writes them to a stream. The columns share nothing, so each
- * may be filled by a thread of its own; all else belongs to one thread.
- */
+/** Gathers values into row groups and writes them to a stream. One thread at a time. */
 final class RowGroupWriter {
-  private static final long GROUP_BYTES = 16 << 20;
+  static final int MAX_BATCH_ROWS = 256;
+
+  private static final long BATCH_BYTES = 1 << 20;
+  private static final long GROUP_BYTES = 24 << 20;
   private static final long GROUP_ROWS = 1 << 20;
-  private static final ParquetProperties PROPERTIES =
-      ParquetProperties.builder().withPageSize(256 << 10).withSizeStatisticsEnabled(false).build();
 
   private final ParquetStream stream;
   private final ParquetFileWriter file;
   private final Map<String, String> notes;
-  private final List<Leaf> leaves = new ArrayList<>();
+  private final ColumnWriter[] columns;
+  private int batchRows = 1;
+  private long bytes;
   private long rows;
 
   RowGroupWriter(
@@ -43,15 +34,14 @@ final class RowGroupWriter {
     stream = new ParquetStream(out);
     file = newFileWriter(stream, schema);
     file.start();
-    for (ColumnDescriptor column : schema.getColumns()) {
-      MessageType alone = new MessageType(schema.getName(), branch(schema, column.getPath(), 0));
-      leaves.add(new Leaf(alone, new PageCodec(codec)));
-    }
+    columns =
+        schema.getColumns().stream()
+            .map(column -> new ColumnWriter(column, PageCodec.forOutput(codec)))
+            .toArray(ColumnWriter[]::new);
   }
 
   /** By a handle, because javac cannot choose among constructors that name Hadoop's classes. */
-  private static ParquetFileWriter newFileWriter(OutputFile out, MessageType schema)
-      throws IOException {
+  static ParquetFileWriter newFileWriter(OutputFile out, MessageType schema) throws IOException {
     MethodType signature =
         MethodType.methodType(
             void.class, OutputFile.class, MessageType.class, Mode.class, long.class, int.class);
@@ -65,28 +55,26 @@ final class RowGroupWriter {
     }
   }
 
-  /** The part of a schema that leads to one column. */
-  private static Type branch(GroupType parent, String[] path, int depth) {
-    Type type = parent.getType(path[depth]);
-    return type.isPrimitive()
-        ? type
-        : type.asGroupType().withNewFields(branch(type.asGroupType(), path, depth + 1));
-  }
-
   /** The schema's primitive columns, in order. */
-  List<Leaf> leaves() {
-    return leaves;
+  ColumnWriter[] columns() {
+    return columns;
   }
 
-  /**
-   * Notes that every column has received {@code count} more rows, and ends a group that is full.
-   */
-  void added(long count) throws IOException {
-    rows += count;
-    long bytes = 0;
-    for (Leaf leaf : leaves) {
-      bytes += leaf.values.getBufferedSize();
+  /** How many rows may be added before {@link #added} is due. They are fewer if they are large. */
+  int batchRows() {
+    return batchRows;
+  }
+
+  /** Notes that every column has received so many more rows, and ends a group that is full. */
+  void added(int count) throws IOException {
+    long before = bytes;
+    bytes = 0;
+    for (ColumnWriter column : columns) {
+      bytes += column.memoryBytes();
     }
+    rows += count;
+    boolean large = bytes - before > BATCH_BYTES;
+    batchRows = large ? Math.max(1, count / 2) : Math.min(2 * batchRows, MAX_BATCH_ROWS);
     if (bytes >= GROUP_BYTES || rows >= GROUP_ROWS) {
       endGroup();
     }
@@ -94,11 +82,15 @@ final class RowGroupWriter {
 
   private void endGroup() throws IOException {
     if (rows > 0) {
+      for (ColumnWriter column : columns) {
+        column.endGroup();
+      }
       file.startBlock(rows);
-      for (Leaf leaf : leaves) {
-        leaf.moveTo(file);
+      for (ColumnWriter column : columns) {
+        column.moveTo(file);
       }
       file.endBlock();
+      bytes = 0;
       rows = 0;
     }
   }
@@ -109,44 +101,5 @@ final class RowGroupWriter {
     stream.holdBack();
     file.end(notes);
     stream.release();
-  }
-
-  /** One column's share of the row group being gathered. */
-  static final class Leaf {
-    private final MessageType schema;
-    private final PageCodec codec;
-    private ColumnChunkPageWriteStore pages;
-    private ColumnWriteStore values;
-    private ColumnWriter writer;
-
-    private Leaf(MessageType schema, PageCodec codec) {
-      this.schema = schema;
-      this.codec = codec;
-      begin();
-    }
-
-    private void begin() {
-      pages =
-          new ColumnChunkPageWriteStore(
-              codec, schema, PROPERTIES.getAllocator(), PROPERTIES.getColumnIndexTruncateLength());
-      values = PROPERTIES.newColumnWriteStore(schema, pages);
-      writer = values.getColumnWriter(schema.getColumns().get(0));
-    }
-
-    ColumnWriter writer() {
-      return writer;
-    }
-
-    void endRow() {
-      values.endRecord();
-    }
-
-    private void moveTo(ParquetFileWriter file) throws IOException {
-      values.flush();
-      pages.flushToFileWriter(file);
-      values.close();
-      pages.close();
-      begin();
-    }
   }
 }

@@ -9,17 +9,16 @@ import org.apache.parquet.schema.MessageType;
 /** Writes lines of JSON as Parquet. One thread. */
 final class RowShredder implements RecordWriter {
   private static final JsonFactory JSON = new JsonFactory();
-  private static final int ROWS_BETWEEN_CHECKS = 64;
 
   private final Shape row;
   private final RowGroupWriter groups;
-  private final RowGroupWriter.Leaf[] columns;
+  private final ColumnWriter[] columns;
   private int unreported;
 
   RowShredder(MessageType schema, RowGroupWriter groups) {
     this.groups = groups;
     row = Shapes.ofRow(schema, Shapes.names(schema));
-    columns = groups.leaves().toArray(RowGroupWriter.Leaf[]::new);
+    columns = groups.columns();
   }
 
   @Override
@@ -27,10 +26,10 @@ final class RowShredder implements RecordWriter {
     try (JsonParser json = JSON.createParser(bytes, offset, length)) {
       while (json.nextToken() != null) {
         row.shred(json, columns, 0);
-        for (RowGroupWriter.Leaf column : columns) {
+        for (ColumnWriter column : columns) {
           column.endRow();
         }
-        if (++unreported == ROWS_BETWEEN_CHECKS) {
+        if (++unreported >= groups.batchRows()) {
           report();
         }
       }

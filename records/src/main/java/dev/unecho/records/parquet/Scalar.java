@@ -2,17 +2,13 @@ package dev.unecho.records.parquet;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.IOException;
+import com.fasterxml.jackson.core.io.NumberOutput;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.UUID;
-import org.apache.parquet.column.ColumnReader;
-import org.apache.parquet.column.ColumnWriter;
-import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
@@ -22,12 +18,12 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 /** How the values of one primitive column are spelled in JSON, and read back without loss. */
 record Scalar(ColumnType type, Speller speller, Storer storer) {
   interface Speller {
-    void spell(ColumnReader column, JsonGenerator json) throws IOException;
+    void spell(ColumnCursor column, JsonLine json);
   }
 
   interface Storer {
     /** Throws an unchecked exception if the column cannot hold exactly this value. */
-    void store(String text, ColumnWriter column, int repetition, int definition);
+    void store(String text, ColumnWriter column);
   }
 
   static Scalar of(PrimitiveType type) {
@@ -45,20 +41,12 @@ record Scalar(ColumnType type, Speller speller, Storer storer) {
       case BOOLEAN ->
           new Scalar(
               ColumnType.BOOLEAN,
-              (column, json) -> json.writeBoolean(column.getBoolean()),
-              (text, column, r, d) -> column.write(truth(text), r, d));
+              (column, json) -> json.raw(column.bytes()[column.offset()] == 0 ? "false" : "true"),
+              (text, column) -> column.put(truth(text) ? 1 : 0));
       case INT32 -> narrowInteger(bits, unsigned);
       case INT64 -> unsigned ? unsignedLong() : signedLong();
-      case FLOAT ->
-          new Scalar(
-              ColumnType.FLOAT,
-              (column, json) -> json.writeNumber(column.getFloat()),
-              (text, column, r, d) -> column.write(Float.parseFloat(text), r, d));
-      case DOUBLE ->
-          new Scalar(
-              ColumnType.FLOAT,
-              (column, json) -> json.writeNumber(column.getDouble()),
-              (text, column, r, d) -> column.write(Double.parseDouble(text), r, d));
+      case FLOAT -> singleFloat();
+      case DOUBLE -> doubleFloat();
       default -> binary(type);
     };
   }
@@ -77,24 +65,52 @@ record Scalar(ColumnType type, Speller speller, Storer storer) {
     };
   }
 
+  private static Scalar singleFloat() {
+    return new Scalar(
+        ColumnType.FLOAT,
+        (column, json) -> {
+          float value = Float.intBitsToFloat(column.asInt());
+          spellFloat(NumberOutput.toString(value, true), Float.isFinite(value), json);
+        },
+        (text, column) -> column.put(Float.floatToIntBits(Float.parseFloat(text))));
+  }
+
+  private static Scalar doubleFloat() {
+    return new Scalar(
+        ColumnType.FLOAT,
+        (column, json) -> {
+          double value = Double.longBitsToDouble(column.asLong());
+          spellFloat(NumberOutput.toString(value, true), Double.isFinite(value), json);
+        },
+        (text, column) -> column.put(Double.doubleToLongBits(Double.parseDouble(text))));
+  }
+
+  private static void spellFloat(String spelled, boolean finite, JsonLine json) {
+    if (finite) {
+      json.raw(spelled);
+    } else {
+      json.text(spelled);
+    }
+  }
+
   private static Scalar narrowInteger(int bits, boolean unsigned) {
     long least = unsigned ? 0 : -(1L << (bits - 1));
     long mask = unsigned ? 0xFFFF_FFFFL : -1;
     return new Scalar(
         ColumnType.INTEGER,
-        (column, json) -> json.writeNumber(column.getInteger() & mask),
-        (text, column, r, d) -> {
+        (column, json) -> json.number(column.asInt() & mask),
+        (text, column) -> {
           long value = whole(text);
           require(value >= least && value < least + (1L << bits));
-          column.write((int) value, r, d);
+          column.put(value);
         });
   }
 
   private static Scalar signedLong() {
     return new Scalar(
         ColumnType.INTEGER,
-        (column, json) -> json.writeNumber(column.getLong()),
-        (text, column, r, d) -> column.write(whole(text), r, d));
+        (column, json) -> json.number(column.asLong()),
+        (text, column) -> column.put(whole(text)));
   }
 
   /** Takes {@code 7.0} too, as pandas writes the integers of a column that has a null. */
@@ -105,8 +121,8 @@ record Scalar(ColumnType type, Speller speller, Storer storer) {
   private static Scalar unsignedLong() {
     return new Scalar(
         ColumnType.DECIMAL,
-        (column, json) -> json.writeNumber(Long.toUnsignedString(column.getLong())),
-        (text, column, r, d) -> column.write(Long.parseUnsignedLong(text), r, d));
+        (column, json) -> json.raw(Long.toUnsignedString(column.asLong())),
+        (text, column) -> column.put(Long.parseUnsignedLong(text)));
   }
 
   private static Scalar decimal(PrimitiveType type, DecimalLogicalTypeAnnotation decimal) {
@@ -114,34 +130,37 @@ record Scalar(ColumnType type, Speller speller, Storer storer) {
     return new Scalar(
         ColumnType.DECIMAL,
         (column, json) -> {
-          BigInteger digits =
+          BigDecimal value =
               switch (stored) {
-                case INT32 -> BigInteger.valueOf(column.getInteger());
-                case INT64 -> BigInteger.valueOf(column.getLong());
-                default -> new BigInteger(column.getBinary().getBytes());
+                case INT32 -> BigDecimal.valueOf(column.asInt(), decimal.getScale());
+                case INT64 -> BigDecimal.valueOf(column.asLong(), decimal.getScale());
+                default ->
+                    new BigDecimal(
+                        new BigInteger(column.bytes(), column.offset(), column.length()),
+                        decimal.getScale());
               };
-          json.writeNumber(new BigDecimal(digits, decimal.getScale()).toPlainString());
+          json.raw(value.toPlainString());
         },
-        (text, column, r, d) -> {
+        (text, column) -> {
           BigDecimal value = new BigDecimal(text).stripTrailingZeros();
           long wholeDigits = value.signum() == 0 ? 0 : (long) value.precision() - value.scale();
           require(value.scale() <= decimal.getScale());
           require(wholeDigits <= decimal.getPrecision() - decimal.getScale());
           BigInteger digits = value.setScale(decimal.getScale()).unscaledValue();
           switch (stored) {
-            case INT32 -> column.write(digits.intValueExact(), r, d);
-            case INT64 -> column.write(digits.longValueExact(), r, d);
-            default -> column.write(widened(digits, type.getTypeLength()), r, d);
+            case INT32 -> column.put(digits.intValueExact());
+            case INT64 -> column.put(digits.longValueExact());
+            default -> column.put(widened(digits, type.getTypeLength()));
           }
         });
   }
 
-  private static Binary widened(BigInteger digits, int width) {
+  private static byte[] widened(BigInteger digits, int width) {
     byte[] shortest = digits.toByteArray();
-    byte[] bytes = new byte[Math.max(width, shortest.length)];
+    byte[] bytes = new byte[width > 0 ? width : shortest.length];
     Arrays.fill(bytes, (byte) (digits.signum() < 0 ? -1 : 0));
     System.arraycopy(shortest, 0, bytes, bytes.length - shortest.length, shortest.length);
-    return Binary.fromConstantByteArray(bytes);
+    return bytes;
   }
 
   private static Scalar binary(PrimitiveType type) {
@@ -151,13 +170,8 @@ record Scalar(ColumnType type, Speller speller, Storer storer) {
         || LogicalTypeAnnotation.jsonType().equals(meaning)) {
       return new Scalar(
           ColumnType.TEXT,
-          (column, json) -> {
-            ByteBuffer text = column.getBinary().toByteBuffer();
-            json.writeUTF8String(
-                text.array(), text.arrayOffset() + text.position(), text.remaining());
-          },
-          (text, column, r, d) ->
-              column.write(Binary.fromConstantByteArray(text.getBytes(UTF_8)), r, d));
+          (column, json) -> json.text(column.bytes(), column.offset(), column.length()),
+          (text, column) -> column.put(text.getBytes(UTF_8)));
     }
     if (LogicalTypeAnnotation.uuidType().equals(meaning)) {
       return uuid();
@@ -165,11 +179,11 @@ record Scalar(ColumnType type, Speller speller, Storer storer) {
     boolean fixed = type.getPrimitiveTypeName() == PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY;
     return new Scalar(
         ColumnType.BYTES,
-        (column, json) -> json.writeString(escaped(column.getBinary().getBytesUnsafe())),
-        (text, column, r, d) -> {
-          Binary value = unescaped(text);
-          require(!fixed || value.length() == type.getTypeLength());
-          column.write(value, r, d);
+        (column, json) -> json.text(escaped(bytesOf(column))),
+        (text, column) -> {
+          byte[] value = unescaped(text);
+          require(!fixed || value.length == type.getTypeLength());
+          column.put(value);
         });
   }
 
@@ -177,21 +191,26 @@ record Scalar(ColumnType type, Speller speller, Storer storer) {
     return new Scalar(
         ColumnType.UUID,
         (column, json) -> {
-          ByteBuffer bytes = ByteBuffer.wrap(column.getBinary().getBytesUnsafe());
-          json.writeString(new UUID(bytes.getLong(), bytes.getLong()).toString());
+          ByteBuffer bytes = bytesOf(column);
+          json.text(new UUID(bytes.getLong(), bytes.getLong()).toString());
         },
-        (text, column, r, d) -> {
+        (text, column) -> {
           UUID value = UUID.fromString(text);
           ByteBuffer bytes = ByteBuffer.allocate(2 * Long.BYTES);
           bytes.putLong(value.getMostSignificantBits()).putLong(value.getLeastSignificantBits());
-          column.write(Binary.fromConstantByteArray(bytes.array()), r, d);
+          column.put(bytes.array());
         });
   }
 
+  private static ByteBuffer bytesOf(ColumnCursor column) {
+    return ByteBuffer.wrap(column.bytes(), column.offset(), column.length());
+  }
+
   /** PostgreSQL's escape format, which leaves text that was stored as plain bytes readable. */
-  private static String escaped(byte[] bytes) {
-    StringBuilder text = new StringBuilder(bytes.length);
-    for (byte b : bytes) {
+  private static String escaped(ByteBuffer bytes) {
+    StringBuilder text = new StringBuilder(bytes.remaining());
+    while (bytes.hasRemaining()) {
+      byte b = bytes.get();
       if (b == '\\') {
         text.append("\\\\");
       } else if (b >= ' ' && b <= '~') {
@@ -203,7 +222,7 @@ record Scalar(ColumnType type, Speller speller, Storer storer) {
     return text.toString();
   }
 
-  private static Binary unescaped(String text) {
+  private static byte[] unescaped(String text) {
     byte[] bytes = text.getBytes(UTF_8);
     int length = 0;
     for (int i = 0; i < bytes.length; i++) {
@@ -216,6 +235,6 @@ record Scalar(ColumnType type, Speller speller, Storer storer) {
         i += 3;
       }
     }
-    return Binary.fromConstantByteArray(bytes, 0, length);
+    return Arrays.copyOf(bytes, length);
   }
 }

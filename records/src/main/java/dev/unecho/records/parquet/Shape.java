@@ -1,16 +1,13 @@
 package dev.unecho.records.parquet;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.io.SerializedString;
 import dev.unecho.records.RecordException;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.schema.PrimitiveType;
 
 /**
@@ -31,14 +28,13 @@ abstract class Shape {
   }
 
   /** Writes the value that the columns stand on, and moves them past it. */
-  abstract void assemble(ColumnReader[] columns, JsonGenerator json) throws IOException;
+  abstract void assemble(ColumnCursor[] columns, JsonLine json) throws IOException;
 
   /** Stores the value whose first token the parser stands on. */
-  abstract void shred(JsonParser json, RowGroupWriter.Leaf[] columns, int repetition)
-      throws IOException;
+  abstract void shred(JsonParser json, ColumnWriter[] columns, int repetition) throws IOException;
 
   /** Stores a value that the row lacks. */
-  void shredAbsent(RowGroupWriter.Leaf[] columns, int repetition) {
+  void shredAbsent(ColumnWriter[] columns, int repetition) throws IOException {
     throw misfit("null");
   }
 
@@ -54,20 +50,20 @@ abstract class Shape {
     }
 
     /** If the node is missing, moves its columns on and returns true. */
-    final boolean skipIfAbsent(ColumnReader[] columns) {
-      if (columns[place.firstColumn()].getCurrentDefinitionLevel() >= place.definition()) {
+    final boolean skipIfAbsent(ColumnCursor[] columns) throws IOException {
+      if (columns[place.firstColumn()].definition() >= place.definition()) {
         return false;
       }
       for (int i = place.firstColumn(); i < place.endColumn(); i++) {
-        columns[i].consume();
+        columns[i].skip();
       }
       return true;
     }
 
     @Override
-    final void shredAbsent(RowGroupWriter.Leaf[] columns, int repetition) {
+    final void shredAbsent(ColumnWriter[] columns, int repetition) throws IOException {
       for (int i = place.firstColumn(); i < place.endColumn(); i++) {
-        columns[i].writer().writeNull(repetition, place.definition() - 1);
+        columns[i].addAbsent(repetition, place.definition() - 1);
       }
     }
   }
@@ -81,16 +77,16 @@ abstract class Shape {
     }
 
     @Override
-    void assemble(ColumnReader[] columns, JsonGenerator json) throws IOException {
+    void assemble(ColumnCursor[] columns, JsonLine json) throws IOException {
       if (skipIfAbsent(columns)) {
-        json.writeNull();
+        json.nullValue();
       } else {
         value.assemble(columns, json);
       }
     }
 
     @Override
-    void shred(JsonParser json, RowGroupWriter.Leaf[] columns, int repetition) throws IOException {
+    void shred(JsonParser json, ColumnWriter[] columns, int repetition) throws IOException {
       if (json.hasToken(JsonToken.VALUE_NULL)) {
         shredAbsent(columns, repetition);
       } else {
@@ -109,28 +105,20 @@ abstract class Shape {
     }
 
     @Override
-    void assemble(ColumnReader[] columns, JsonGenerator json) throws IOException {
-      if (element instanceof Member) {
-        json.writeStartObject();
-        assembleElements(columns, json);
-        json.writeEndObject();
-      } else {
-        json.writeStartArray();
-        assembleElements(columns, json);
-        json.writeEndArray();
-      }
-    }
-
-    private void assembleElements(ColumnReader[] columns, JsonGenerator json) throws IOException {
+    void assemble(ColumnCursor[] columns, JsonLine json) throws IOException {
+      json.sign(element instanceof Member ? '{' : '[');
       if (!skipIfAbsent(columns)) {
-        do {
+        element.assemble(columns, json);
+        while (columns[place.firstColumn()].repetition() == place.repetition()) {
+          json.sign(',');
           element.assemble(columns, json);
-        } while (columns[place.firstColumn()].getCurrentRepetitionLevel() == place.repetition());
+        }
       }
+      json.sign(element instanceof Member ? '}' : ']');
     }
 
     @Override
-    void shred(JsonParser json, RowGroupWriter.Leaf[] columns, int repetition) throws IOException {
+    void shred(JsonParser json, ColumnWriter[] columns, int repetition) throws IOException {
       JsonToken start = element instanceof Member ? JsonToken.START_OBJECT : JsonToken.START_ARRAY;
       if (json.hasToken(JsonToken.VALUE_NULL)) {
         shredAbsent(columns, repetition);
@@ -159,14 +147,14 @@ abstract class Shape {
     }
 
     @Override
-    void assemble(ColumnReader[] columns, JsonGenerator json) throws IOException {
-      json.writeFieldName(columns[place.firstColumn()].getBinary().toStringUsingUTF8());
-      columns[place.firstColumn()].consume();
+    void assemble(ColumnCursor[] columns, JsonLine json) throws IOException {
+      key.assemble(columns, json);
+      json.sign(':');
       value.assemble(columns, json);
     }
 
     @Override
-    void shred(JsonParser json, RowGroupWriter.Leaf[] columns, int repetition) throws IOException {
+    void shred(JsonParser json, ColumnWriter[] columns, int repetition) throws IOException {
       key.shred(json, columns, repetition);
       json.nextToken();
       value.shred(json, columns, repetition);
@@ -174,34 +162,45 @@ abstract class Shape {
   }
 
   static final class Struct extends Shape {
-    private final SerializedString[] names;
+    private final byte[][] labels;
     private final Shape[] fields;
     private final Map<String, Integer> indexes = new HashMap<>();
     private final BitSet filled = new BitSet();
 
     Struct(Place place, List<String> names, List<Shape> fields) {
       super(place);
-      this.names = names.stream().map(SerializedString::new).toArray(SerializedString[]::new);
+      labels = names.stream().map(Struct::label).toArray(byte[][]::new);
       this.fields = fields.toArray(Shape[]::new);
       names.forEach(name -> indexes.put(name, indexes.size()));
     }
 
-    @Override
-    void assemble(ColumnReader[] columns, JsonGenerator json) throws IOException {
-      json.writeStartObject();
-      assembleMembers(columns, json);
-      json.writeEndObject();
+    private static byte[] label(String name) {
+      JsonLine json = new JsonLine();
+      json.text(name);
+      json.sign(':');
+      return json.bytes().toArray();
     }
 
-    void assembleMembers(ColumnReader[] columns, JsonGenerator json) throws IOException {
+    @Override
+    void assemble(ColumnCursor[] columns, JsonLine json) throws IOException {
+      json.sign('{');
+      assembleMembers(columns, json, false);
+      json.sign('}');
+    }
+
+    void assembleMembers(ColumnCursor[] columns, JsonLine json, boolean afterOthers)
+        throws IOException {
       for (int i = 0; i < fields.length; i++) {
-        json.writeFieldName(names[i]);
+        if (i > 0 || afterOthers) {
+          json.sign(',');
+        }
+        json.raw(labels[i], labels[i].length);
         fields[i].assemble(columns, json);
       }
     }
 
     @Override
-    void shred(JsonParser json, RowGroupWriter.Leaf[] columns, int repetition) throws IOException {
+    void shred(JsonParser json, ColumnWriter[] columns, int repetition) throws IOException {
       if (!json.hasToken(JsonToken.START_OBJECT)) {
         throw misfit(json.getText());
       }
@@ -230,22 +229,22 @@ abstract class Shape {
     }
 
     @Override
-    void assemble(ColumnReader[] columns, JsonGenerator json) throws IOException {
-      ColumnReader column = columns[place.firstColumn()];
+    void assemble(ColumnCursor[] columns, JsonLine json) throws IOException {
+      ColumnCursor column = columns[place.firstColumn()];
+      column.take();
       scalar.speller().spell(column, json);
-      column.consume();
     }
 
     @Override
-    void shred(JsonParser json, RowGroupWriter.Leaf[] columns, int repetition) throws IOException {
+    void shred(JsonParser json, ColumnWriter[] columns, int repetition) throws IOException {
       String text = json.getText();
       if (json.currentToken().isStructStart() || json.hasToken(JsonToken.VALUE_NULL)) {
         throw misfit(text);
       }
+      ColumnWriter column = columns[place.firstColumn()];
+      column.addPresent(repetition);
       try {
-        scalar
-            .storer()
-            .store(text, columns[place.firstColumn()].writer(), repetition, place.definition());
+        scalar.storer().store(text, column);
       } catch (RuntimeException e) {
         throw misfit('"' + text + '"');
       }
@@ -259,12 +258,12 @@ abstract class Shape {
     }
 
     @Override
-    void assemble(ColumnReader[] columns, JsonGenerator json) throws IOException {
-      json.writeNull();
+    void assemble(ColumnCursor[] columns, JsonLine json) throws IOException {
+      json.nullValue();
     }
 
     @Override
-    void shred(JsonParser json, RowGroupWriter.Leaf[] columns, int repetition) throws IOException {
+    void shred(JsonParser json, ColumnWriter[] columns, int repetition) throws IOException {
       json.skipChildren();
     }
   }

@@ -1,9 +1,7 @@
 package dev.unecho.records.parquet;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.unecho.records.Nanoseconds;
 import dev.unecho.records.TimeParser;
-import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -13,7 +11,6 @@ import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.JulianFields;
-import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimeUnit;
@@ -30,7 +27,6 @@ final class TimeScalars {
   private static final long SECOND_NANOS = 1_000_000_000;
   private static final long DAY_SECONDS = 86_400;
   private static final long JULIAN_DAY_OF_EPOCH = LocalDate.EPOCH.getLong(JulianFields.JULIAN_DAY);
-  private static final int INT96_BYTES = 12;
 
   private final TimeParser parser = TimeParser.of(null);
   private final byte[] spelled = "0000-00-00T00:00:00.000000000Z".getBytes(StandardCharsets.UTF_8);
@@ -63,11 +59,12 @@ final class TimeScalars {
   private Scalar date() {
     return new Scalar(
         ColumnType.DATE,
-        (column, json) -> json.writeString(LocalDate.ofEpochDay(column.getInteger()).toString()),
-        (text, column, r, d) -> {
+        (column, json) -> json.text(LocalDate.ofEpochDay(column.asInt()).toString()),
+        (text, column) -> {
           long seconds = read(isFar(text) ? text + "T00:00:00" : text).getEpochSecond();
-          Scalar.require(seconds % DAY_SECONDS == 0);
-          column.write(Math.toIntExact(seconds / DAY_SECONDS), r, d);
+          long day = seconds / DAY_SECONDS;
+          Scalar.require(seconds % DAY_SECONDS == 0 && day == (int) day);
+          column.put(day);
         });
   }
 
@@ -77,24 +74,19 @@ final class TimeScalars {
     return new Scalar(
         ColumnType.TIME,
         (column, json) -> {
-          long nanos =
-              (unit == TimeUnit.MILLIS ? column.getInteger() : column.getLong()) * unitNanos;
-          json.writeString(
+          long nanos = (unit == TimeUnit.MILLIS ? column.asInt() : column.asLong()) * unitNanos;
+          json.text(
               nanos == DAY_SECONDS * SECOND_NANOS
                   ? midnight
                   : DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.ofNanoOfDay(nanos)));
         },
-        (text, column, r, d) -> {
+        (text, column) -> {
           long nanos =
               text.equals(midnight)
                   ? DAY_SECONDS * SECOND_NANOS
                   : LocalTime.parse(text).toNanoOfDay();
           Scalar.require(nanos % unitNanos == 0);
-          if (unit == TimeUnit.MILLIS) {
-            column.write((int) (nanos / unitNanos), r, d);
-          } else {
-            column.write(nanos / unitNanos, r, d);
-          }
+          column.put(nanos / unitNanos);
         });
   }
 
@@ -103,16 +95,16 @@ final class TimeScalars {
     return new Scalar(
         utc ? ColumnType.INSTANT : ColumnType.TIMESTAMP,
         (column, json) -> {
-          long units = column.getLong();
+          long units = column.asLong();
           long seconds = Math.floorDiv(units, perSecond);
           spell(seconds, (int) ((units - seconds * perSecond) * unitNanos), utc, json);
         },
-        (text, column, r, d) -> {
+        (text, column) -> {
           Instant time = read(text);
           long units = time.getEpochSecond() * perSecond + time.getNano() / unitNanos;
           Scalar.require(time.getNano() % unitNanos == 0);
           Scalar.require(Math.floorDiv(units, perSecond) == time.getEpochSecond());
-          column.write(units, r, d);
+          column.put(units);
         });
   }
 
@@ -121,28 +113,28 @@ final class TimeScalars {
     return new Scalar(
         ColumnType.TIMESTAMP,
         (column, json) -> {
-          ByteBuffer bytes = column.getBinary().toByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
-          long nanos = bytes.getLong(bytes.position());
-          long day = bytes.getInt(bytes.position() + Long.BYTES) - JULIAN_DAY_OF_EPOCH;
+          long nanos = column.asLong();
+          long day =
+              Plain.intAt(column.bytes(), column.offset() + Long.BYTES) - JULIAN_DAY_OF_EPOCH;
           Instant time = Instant.ofEpochSecond(day * DAY_SECONDS, nanos);
           spell(time.getEpochSecond(), time.getNano(), false, json);
         },
-        (text, column, r, d) -> {
+        (text, column) -> {
           Instant time = read(text);
           long seconds = time.getEpochSecond();
-          ByteBuffer bytes = ByteBuffer.allocate(INT96_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+          ByteBuffer bytes = ByteBuffer.allocate(Plain.INT96_BYTES).order(ByteOrder.LITTLE_ENDIAN);
           bytes.putLong(Math.floorMod(seconds, DAY_SECONDS) * SECOND_NANOS + time.getNano());
           bytes.putInt(Math.toIntExact(Math.floorDiv(seconds, DAY_SECONDS) + JULIAN_DAY_OF_EPOCH));
-          column.write(Binary.fromConstantByteArray(bytes.array()), r, d);
+          column.put(bytes.array());
         });
   }
 
   /** Spells what {@link Instant#toString} does, several times faster. */
-  private void spell(long seconds, int nanos, boolean utc, JsonGenerator json) throws IOException {
+  private void spell(long seconds, int nanos, boolean utc, JsonLine json) {
     LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(seconds, DAY_SECONDS));
     if (date.getYear() < 0 || date.getYear() > 9999) {
       String far = Instant.ofEpochSecond(seconds, nanos).toString();
-      json.writeString(utc ? far : far.replace("Z", ""));
+      json.text(utc ? far : far.replace("Z", ""));
       return;
     }
     int ofDay = (int) Math.floorMod(seconds, DAY_SECONDS);
@@ -162,7 +154,9 @@ final class TimeScalars {
       end = twoDigits(end + 1, thousandths % 100);
     }
     spelled[end] = 'Z';
-    json.writeRawUTF8String(spelled, 0, utc ? end + 1 : end);
+    json.sign('"');
+    json.raw(spelled, utc ? end + 1 : end);
+    json.sign('"');
   }
 
   private int twoDigits(int at, int value) {

@@ -5,9 +5,15 @@
  * need to know nothing of columns. Rows that only have to get from Parquet to Parquet travel as
  * their numbers instead, and are copied column by column.
  *
- * <p>Encodings, statistics and footers are parquet-java's. Its file reader and its codecs need
- * Hadoop, and that reader holds a whole row group in memory, so pages are fetched and inflated
- * here, one at a time.
+ * <p>Footers, statistics and encodings are parquet-java's. Its file reader and its codecs need
+ * Hadoop, that reader holds a whole row group in memory, and its columns make an object of each
+ * value. So pages are handled here, one at a time:
+ *
+ * <pre>
+ * in:   ColumnPages, PageCodec, PageBytes, DataPage, ColumnCursor
+ * rows: Shape to and from JSON, or RowCopier and ColumnCopy
+ * out:  ColumnWriter, PageDraft, RowGroupWriter
+ * </pre>
  */
 @NullMarked
 package dev.unecho.records.parquet;

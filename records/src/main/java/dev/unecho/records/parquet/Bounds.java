@@ -1,0 +1,69 @@
+package dev.unecho.records.parquet;
+
+import java.util.Arrays;
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.io.api.Binary;
+import org.apache.parquet.schema.PrimitiveComparator;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+
+/** Finds a page's least and greatest value. The values must lie in one array. One thread. */
+final class Bounds implements Plain.Visitor {
+  private final Statistics<?> statistics;
+  private final PrimitiveTypeName type;
+
+  /** Text is compared here, where the library would wrap each value and go byte by byte. */
+  private final boolean byBytes;
+
+  private byte[] values = new byte[0];
+  private int least = -1;
+  private int leastEnd;
+  private int most;
+  private int mostEnd;
+
+  Bounds(PrimitiveType type) {
+    this.type = type.getPrimitiveTypeName();
+    statistics = Statistics.createStats(type);
+    byBytes =
+        PrimitiveComparator.UNSIGNED_LEXICOGRAPHICAL_BINARY_COMPARATOR.equals(
+            type.<Binary>comparator());
+  }
+
+  @Override
+  public void visit(byte[] bytes, int offset, int length) {
+    if (byBytes) {
+      compare(bytes, offset, offset + length);
+      return;
+    }
+    switch (type) {
+      case BOOLEAN -> statistics.updateStats(bytes[offset] != 0);
+      case INT32 -> statistics.updateStats(Plain.intAt(bytes, offset));
+      case INT64 -> statistics.updateStats(Plain.longAt(bytes, offset));
+      case FLOAT -> statistics.updateStats(Float.intBitsToFloat(Plain.intAt(bytes, offset)));
+      case DOUBLE -> statistics.updateStats(Double.longBitsToDouble(Plain.longAt(bytes, offset)));
+      default -> statistics.updateStats(Binary.fromReusedByteArray(bytes, offset, length));
+    }
+  }
+
+  private void compare(byte[] bytes, int from, int to) {
+    boolean first = least < 0;
+    if (first || Arrays.compareUnsigned(bytes, from, to, bytes, least, leastEnd) < 0) {
+      values = bytes;
+      least = from;
+      leastEnd = to;
+    }
+    if (first || Arrays.compareUnsigned(bytes, from, to, bytes, most, mostEnd) > 0) {
+      most = from;
+      mostEnd = to;
+    }
+  }
+
+  Statistics<?> withNulls(long nulls) {
+    if (least >= 0) {
+      statistics.updateStats(Binary.fromReusedByteArray(values, least, leastEnd - least));
+      statistics.updateStats(Binary.fromReusedByteArray(values, most, mostEnd - most));
+    }
+    statistics.incrementNumNulls(nulls);
+    return statistics;
+  }
+}

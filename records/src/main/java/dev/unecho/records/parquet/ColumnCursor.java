@@ -1,0 +1,213 @@
+package dev.unecho.records.parquet;
+
+import dev.unecho.records.parquet.DataPage.Numbers;
+import java.io.IOException;
+import java.util.Objects;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.Encoding;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+
+/**
+ * Goes through the entries of one column of one row group. A value is seen where it lies in its
+ * page, as {@link Plain} has it, until the cursor is next used. One thread at a time.
+ */
+final class ColumnCursor {
+  /** Room for one column's pages. It outlives the row group. */
+  record Buffers(PageBytes dictionary, PageBytes page, PageBytes recoded) {
+    Buffers(PageRoom room) {
+      this(new PageBytes(room), new PageBytes(room), new PageBytes(room));
+    }
+  }
+
+  private final ColumnDescriptor column;
+  private final ColumnPages pages;
+  private final Buffers buffers;
+  private final int width;
+  private final int presentLevel;
+  private final boolean repeats;
+
+  /** Where each value of the dictionary lies, if they differ in length. */
+  private int[] positions = new int[0];
+
+  private int dictionarySize;
+  private long entriesInLaterPages;
+  private int entriesInPage;
+  private Numbers repetitions = () -> 0;
+  private Numbers definitions = () -> 0;
+  private Numbers ids = () -> 0;
+  private boolean allPresent;
+  private boolean hasIds;
+  private PageBytes values;
+  private int position;
+
+  private boolean onEntry;
+  private int repetition;
+  private int definition;
+  private byte[] bytes = new byte[0];
+  private int offset;
+  private int length;
+
+  ColumnCursor(ParquetFile file, ColumnChunkMetaData chunk, PageCodec codec, Buffers buffers) {
+    this.buffers = buffers;
+    try {
+      column = file.schema().getColumnDescription(chunk.getPath().toArray());
+    } catch (RuntimeException e) {
+      throw file.unreadable(e);
+    }
+    pages = new ColumnPages(file, chunk, codec);
+    width = Plain.widthOf(column.getPrimitiveType());
+    presentLevel = column.getMaxDefinitionLevel();
+    repeats = column.getMaxRepetitionLevel() > 0;
+    entriesInLaterPages = chunk.getValueCount();
+    values = buffers.page();
+  }
+
+  /** The definition level of the next entry. */
+  int definition() throws IOException {
+    if (!onEntry) {
+      readLevels();
+    }
+    return definition;
+  }
+
+  /** The repetition level of the next entry: 0 if it starts a row, or if there is none. */
+  int repetition() throws IOException {
+    if (repeats && !onEntry && entriesInPage + entriesInLaterPages > 0) {
+      readLevels();
+    }
+    return onEntry ? repetition : 0;
+  }
+
+  boolean isPresent() throws IOException {
+    return definition() >= presentLevel;
+  }
+
+  /** Moves past the next entry. */
+  void skip() throws IOException {
+    if (isPresent() && hasIds) {
+      ids.next();
+    } else if (isPresent()) {
+      position += width == Plain.VARIABLE ? Integer.BYTES + values.intAt(position) : width;
+    }
+    onEntry = false;
+  }
+
+  /** Moves past the next entry, which must have a value, and shows that. */
+  void take() throws IOException {
+    if (hasId()) {
+      lookUp(takeId());
+    } else {
+      onEntry = false;
+      position = show(values, position);
+    }
+  }
+
+  /** Whether the value of the next entry is in the dictionary. */
+  boolean hasId() throws IOException {
+    definition();
+    return hasIds;
+  }
+
+  /** Moves past an entry that {@link #hasId}, and returns that. */
+  int takeId() throws IOException {
+    onEntry = false;
+    return Objects.checkIndex(ids.next(), dictionarySize);
+  }
+
+  int dictionarySize() {
+    return dictionarySize;
+  }
+
+  /** Shows a value of the dictionary. */
+  void lookUp(int id) {
+    show(buffers.dictionary(), width == Plain.VARIABLE ? positions[id] : id * width);
+  }
+
+  /** Returns the position after the value. */
+  private int show(PageBytes page, int at) {
+    int start = width == Plain.VARIABLE ? at + Integer.BYTES : at;
+    length = width == Plain.VARIABLE ? page.intAt(at) : width;
+    offset = page.at(start, length);
+    if (bytes != page.bytes()) {
+      bytes = page.bytes();
+    }
+    return start + length;
+  }
+
+  byte[] bytes() {
+    return bytes;
+  }
+
+  int offset() {
+    return offset;
+  }
+
+  int length() {
+    return length;
+  }
+
+  int asInt() {
+    return Plain.intAt(bytes, offset);
+  }
+
+  long asLong() {
+    return Plain.longAt(bytes, offset);
+  }
+
+  private void readLevels() throws IOException {
+    while (entriesInPage <= 0) {
+      readPage();
+    }
+    entriesInPage--;
+    repetition = repeats ? repetitions.next() : 0;
+    definition = allPresent ? presentLevel : definitions.next();
+    onEntry = true;
+  }
+
+  private void readPage() throws IOException {
+    if (entriesInLaterPages <= 0) {
+      throw new IOException("column " + String.join(".", column.getPath()) + " ends too early");
+    }
+    PageHeader header = pages.readHeader();
+    if (header.isSetDictionary_page_header()) {
+      pages.readBody(header, buffers.dictionary());
+      index(buffers.dictionary(), header.getDictionary_page_header().getNum_values());
+      return;
+    }
+    pages.readBody(header, buffers.page());
+    if (header.isSetData_page_header() || header.isSetData_page_header_v2()) {
+      enter(DataPage.of(header, column, buffers.page()), buffers.page());
+    }
+  }
+
+  private void index(PageBytes dictionary, int size) {
+    dictionarySize = Objects.checkIndex(size, dictionary.length() + 1);
+    positions = new int[width == Plain.VARIABLE ? size : 0];
+    for (int id = 0, at = 0; id < positions.length; id++) {
+      positions[id] = at;
+      at += Integer.BYTES + dictionary.intAt(at);
+    }
+  }
+
+  private void enter(DataPage layout, PageBytes page) throws IOException {
+    entriesInPage = layout.entries();
+    entriesInLaterPages -= layout.entries();
+    repetitions = layout.repetitions().open(page, layout.entries());
+    definitions = layout.definitions().open(page, layout.entries());
+    allPresent = layout.isAllPresent(page);
+    hasIds = layout.encoding().usesDictionary();
+    boolean bits = column.getPrimitiveType().getPrimitiveTypeName() == PrimitiveTypeName.BOOLEAN;
+    if (hasIds) {
+      ids = layout.ids(page);
+    } else if (layout.encoding() == Encoding.PLAIN && !bits) {
+      values = page;
+      position = layout.valuesStart();
+    } else {
+      values = buffers.recoded();
+      position = 0;
+      new Recoding(column, layout, page).writeTo(values);
+    }
+  }
+}
