@@ -4,8 +4,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bytes that all connections together may hold of what is not yet in a batch: request bodies,
- * and lines whose end has not come. Safe for any thread.
+ * The bytes that all connections together may hold of request bodies, lines whose end has not come,
+ * and huge records that wait for a sink. Safe for any thread.
  *
  * <p>Small reservations could keep a large one out for ever. So one at a time may be made ahead,
  * which overdraws the budget and thus turns the others away until enough has come back.
@@ -30,7 +30,7 @@ public final class Budget {
   /**
    * Takes the bytes even if they are not free yet. They are released like any others.
    *
-   * @return what completes once they may be used, or null if another is waiting already
+   * @return what completes once they may be used, or null if the budget is overdrawn already
    */
   public synchronized @Nullable CompletableFuture<?> tryReserveAhead(long bytes) {
     if (freeBytes() < 0) {
@@ -43,6 +43,11 @@ public final class Budget {
     return repaid;
   }
 
+  /** Counts bytes that are in use already, free or not. */
+  synchronized void charge(long bytes) {
+    usedBytes += bytes;
+  }
+
   /** Gives back bytes that were reserved. */
   public synchronized void release(long bytes) {
     usedBytes -= bytes;
@@ -51,7 +56,7 @@ public final class Budget {
     }
   }
 
-  /** The bytes that are free at this moment; negative while a reservation waits. */
+  /** The bytes that are free at this moment; negative while it is overdrawn. */
   public synchronized long freeBytes() {
     return capacityBytes - usedBytes;
   }

@@ -12,6 +12,9 @@ public interface Feed {
    */
   boolean fill(Batch batch);
 
+  /** What pays for its huge batches, which can outlive it while they wait for a sink. */
+  Budget budget();
+
   /** Hears what became of a batch: once for each call of {@link #fill}, in order. */
   void settle(Receipt receipt);
 

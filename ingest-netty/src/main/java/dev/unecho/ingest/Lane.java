@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class Lane {
   private record Filled(Batch batch, Consumer<Receipt> receiver) {}
 
+  /** A batch of ordinary records is shorter than this. The ring bounds those. */
+  private static final int HUGE_BATCH_BYTES = 2 * HugeRecord.BYTES;
+
   private final Pipeline pipeline;
   private final EventExecutor loop;
   private final Queue<Feed> waiting = new ArrayDeque<>();
@@ -62,7 +65,7 @@ final class Lane {
         if (!feed.fill(batch)) {
           waiting.remove();
         }
-        return new Filled(batch, receipt -> loop.execute(() -> feed.settle(receipt)));
+        return new Filled(batch, receiver(feed, batch.records().length()));
       } catch (RuntimeException | VirtualMachineError e) {
         // One feed's fault must not hold up those behind it.
         waiting.remove();
@@ -70,5 +73,18 @@ final class Lane {
       }
     }
     return null;
+  }
+
+  private Consumer<Receipt> receiver(Feed feed, int batchBytes) {
+    if (batchBytes <= HUGE_BATCH_BYTES) {
+      return receipt -> loop.execute(() -> feed.settle(receipt));
+    }
+    // The sink may make a copy.
+    long chargedBytes = 2L * batchBytes;
+    feed.budget().charge(chargedBytes);
+    return receipt -> {
+      feed.budget().release(chargedBytes);
+      loop.execute(() -> feed.settle(receipt));
+    };
   }
 }

@@ -4,21 +4,16 @@ import dev.unecho.pipeline.Batch;
 import dev.unecho.records.Framer;
 import dev.unecho.records.RecordParser;
 import java.nio.ByteBuffer;
-import java.util.concurrent.locks.ReentrantLock;
 
 /**
  * Turns text into one rule's batches: any number of calls to {@link #frame}, and then always one to
  * {@link #parse}. One event loop owns it.
  *
- * <p>Framing and keying a record take several times its size, which no budget sees. So only one
- * loop in the process works on a huge record at a time, and the parser that grew for it is dropped.
+ * <p>The parser that grew for a {@link HugeRecord} is dropped.
  */
 public final class TextIntake {
   /** A batch takes far more for a record than the one byte that an empty line has. */
   private static final int SLICE_BYTES = 32 << 10;
-
-  private static final int HUGE_BYTES = 512 << 10;
-  private static final ReentrantLock HUGE_RECORD = new ReentrantLock();
 
   private final ServedRule rule;
   private RecordParser parser;
@@ -33,9 +28,7 @@ public final class TextIntake {
     int end = text.limit();
     try {
       while (text.position() < end && !batch.isFull()) {
-        if (framer.heldBytes() > HUGE_BYTES && !HUGE_RECORD.isHeldByCurrentThread()) {
-          HUGE_RECORD.lock();
-        }
+        HugeRecord.begin(framer.heldBytes());
         framer.feed(text.limit(Math.min(end, text.position() + SLICE_BYTES)), batch.records());
       }
     } finally {
@@ -48,10 +41,8 @@ public final class TextIntake {
     try {
       batch.parse(parser);
     } finally {
-      if (HUGE_RECORD.isHeldByCurrentThread()) {
-        HUGE_RECORD.unlock();
-      }
-      if (batch.records().length() > HUGE_BYTES) {
+      HugeRecord.end();
+      if (batch.records().length() > HugeRecord.BYTES) {
         parser = RecordParser.of(rule.format(), rule.fields());
       }
     }

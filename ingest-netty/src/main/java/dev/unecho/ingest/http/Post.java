@@ -5,6 +5,7 @@ import static io.netty.handler.codec.http.HttpResponseStatus.SERVICE_UNAVAILABLE
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.io.Closeables;
+import dev.unecho.ingest.Budget;
 import dev.unecho.ingest.Feed;
 import dev.unecho.ingest.ServedRule;
 import dev.unecho.ingest.http.HttpProtocol.Posts;
@@ -132,6 +133,11 @@ final class Post implements Feed {
       queued = false;
     }
     return queued;
+  }
+
+  @Override
+  public Budget budget() {
+    return posts.longBodies();
   }
 
   @Override

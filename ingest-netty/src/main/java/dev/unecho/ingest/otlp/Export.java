@@ -4,6 +4,7 @@ import static io.netty.handler.codec.http.HttpResponseStatus.REQUEST_ENTITY_TOO_
 
 import com.google.common.io.ByteSource;
 import com.google.common.io.ByteStreams;
+import dev.unecho.ingest.HugeRecord;
 import dev.unecho.ingest.http.Refusal;
 import dev.unecho.ingest.otlp.OtlpEnvelope.Header;
 import dev.unecho.records.Limits;
@@ -21,8 +22,6 @@ import org.agrona.collections.IntArrayList;
  * too large is thus refused whole. One event loop owns it.
  */
 final class Export {
-  /** The buffers that a record of this size has filled are not kept for the next. */
-  static final int HUGE_BYTES = 1 << 20;
 
   /** After a record, so that JSON can be read in place. */
   private static final int SPARE_BYTES = 1024;
@@ -135,7 +134,10 @@ final class Export {
     }
   }
 
-  /** Copies one record after another out of the body, which lies in many blocks. */
+  /**
+   * Copies one record after another out of the body, which lies in many blocks. At a huge one it
+   * takes the {@link HugeRecord} turn, which the caller ends.
+   */
   final class Cursor {
     private final InputStream in;
     private byte[] bytes = new byte[0];
@@ -156,6 +158,7 @@ final class Export {
       }
       record++;
 
+      HugeRecord.begin(length());
       if (length() > bytes.length - SPARE_BYTES) {
         bytes = new byte[length() + 2 * SPARE_BYTES];
       }

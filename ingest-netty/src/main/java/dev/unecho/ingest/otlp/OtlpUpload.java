@@ -3,6 +3,7 @@ package dev.unecho.ingest.otlp;
 import static io.netty.handler.codec.http.HttpResponseStatus.BAD_REQUEST;
 import static io.netty.handler.codec.http.HttpResponseStatus.OK;
 
+import dev.unecho.ingest.HugeRecord;
 import dev.unecho.ingest.ServedRule;
 import dev.unecho.ingest.http.Body;
 import dev.unecho.ingest.http.Refusal;
@@ -43,6 +44,8 @@ final class OtlpUpload implements Route.Upload {
       return reading != null;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    } finally {
+      HugeRecord.end();
     }
   }
 
@@ -84,7 +87,7 @@ final class OtlpUpload implements Route.Upload {
         keys.enter(record.envelope());
         add(batch, record.bytes(), record.length(), nowMicros);
       }
-      if (record.bytes().length > Export.HUGE_BYTES) {
+      if (record.bytes().length > HugeRecord.BYTES) {
         record.shrink();
         keys = newKeys.get();
         reader = kind.encoding().newReader();

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.ByteSource;
 import com.google.protobuf.InvalidProtocolBufferException;
+import dev.unecho.ingest.HugeRecord;
 import dev.unecho.ingest.http.Refusal;
 import dev.unecho.ingest.otlp.Schema.Field;
 import dev.unecho.records.ByteBuilder;
@@ -40,7 +41,7 @@ enum ProtobufEncoding implements Encoding {
   @Override
   public void writeJson(byte[] bytes, int offset, int length, Schema schema, ByteBuilder out) {
     WireReader message = new WireReader().open(bytes, offset, length);
-    if (length > Export.HUGE_BYTES) {
+    if (length > HugeRecord.BYTES) {
       // To grow step by step would take twice the memory.
       out.reserve(Math.toIntExact(ProtobufToJson.mostBytes(message, schema)));
     }

@@ -52,6 +52,11 @@ final class HttpReply {
     return reportsErrors;
   }
 
+  /** Whether it may be longer than its {@link #start}. */
+  boolean isCut() {
+    return start.size() == KEPT_BYTES;
+  }
+
   byte[] start() {
     return start.toByteArray();
   }

@@ -88,7 +88,9 @@ final class HttpSink implements Sink {
       throw failure(response, reply, parcel);
     }
     blame.taken(System.nanoTime());
-    if (reply.reportsErrors() || (otlp != null && otlp.isRejectedBy(reply.start()))) {
+    // Only a long list of errors makes an OTLP reply too long to read.
+    boolean rejected = otlp != null && (reply.isCut() || otlp.isRejectedBy(reply.start()));
+    if (rejected || reply.reportsErrors()) {
       throw SinkException.refused("it reported errors: " + reply.excerpt());
     }
   }

@@ -1,5 +1,6 @@
 package dev.unecho.ingest.tcp;
 
+import dev.unecho.ingest.Budget;
 import dev.unecho.ingest.Feed;
 import dev.unecho.ingest.ServedRule;
 import dev.unecho.ingest.Signal;
@@ -143,6 +144,11 @@ final class LineConnection extends ChannelInboundHandlerAdapter implements Feed 
             readOnIfRoom();
           });
     }
+  }
+
+  @Override
+  public Budget budget() {
+    return protocol.tails().longLines();
   }
 
   @Override

@@ -30,6 +30,10 @@ public final class Tails {
     this.longLines = longLines;
   }
 
+  Budget longLines() {
+    return longLines;
+  }
+
   Room newRoom() {
     return new Room();
   }

@@ -26,6 +26,7 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -43,7 +44,15 @@ class BodyRoomTest {
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final Budget budget = new Budget(Posts.LONG_BODIES_BYTES);
   private final Deduplicator engine = Deduplicator.builder().build();
-  private final Pipeline pipeline = Pipeline.builder(engine, parcel -> {}).start();
+  private final Semaphore sinkIsUp = new Semaphore(1);
+  private final Pipeline pipeline =
+      Pipeline.builder(
+              engine,
+              parcel -> {
+                sinkIsUp.acquireUninterruptibly();
+                sinkIsUp.release();
+              })
+          .start();
   private final Server server = new Server(Limits.DEFAULT, warning -> {});
 
   @AfterEach
@@ -79,6 +88,18 @@ class BodyRoomTest {
 
     assertThat(post(events, LONG_BODY, "identity").get().statusCode()).isEqualTo(429);
     budget.release(HELD_BYTES);
+  }
+
+  @Test
+  void aHugeRecordStaysPaidForUntilTheSinkHasIt() throws Exception {
+    URI events = listen(Duration.ofMillis(100));
+    int recordBytes = 2 << 20;
+    sinkIsUp.acquire();
+
+    assertThat(post(events, "x".repeat(recordBytes), "identity").get().statusCode()).isEqualTo(503);
+    assertThat(budget.freeBytes()).isLessThan(Posts.LONG_BODIES_BYTES - recordBytes);
+    sinkIsUp.release();
+    assertThat(pipeline.drain(Duration.ofSeconds(30))).isTrue();
   }
 
   private URI listen(Duration replyTimeout) throws IOException {

@@ -80,7 +80,8 @@ class OtlpForwardingTest {
       reply
           .getPartialSuccessBuilder()
           .setRejectedLogRecords(poisoned ? 1 : 0)
-          .setErrorMessage("note");
+          .setErrorMessage(
+              "note".repeat(new String(body, ISO_8859_1).contains("wordy") ? 20_000 : 1));
       byte[] bytes =
           type.equals(OtlpServer.JSON)
               ? Samples.toJson(reply.build()).getBytes(UTF_8)
@@ -195,6 +196,8 @@ class OtlpForwardingTest {
     LogsData request = logs("shop", List.of(log("a")));
     try (var server = new OtlpServer(Fields.WHOLE_RECORD, url)) {
       assertThat(server.postLogs(logs("shop", List.of(log("poison")))).statusCode()).isEqualTo(503);
+      assertThat(server.postLogs(logs("shop", List.of(log("wordy poison")))).statusCode())
+          .isEqualTo(503);
       down = true;
       var reply = server.postLogs(request);
       assertThat(reply.statusCode()).isEqualTo(503);
