@@ -45,6 +45,7 @@ public final class DuplicateCounts implements Closeable {
   private final Tally probe = new Tally();
   private final Map<Tally, Tally> latestOfKey = new HashMap<>();
   private final List<TallyFile> files = new ArrayList<>();
+  private final WaitingPasses waiting = new WaitingPasses();
   private List<Tally> onHeap = new ArrayList<>();
   private long heapBytes;
   private long firstExpiryMicros = NEVER;
@@ -69,7 +70,11 @@ public final class DuplicateCounts implements Closeable {
     if (rule.windowMicros() == Rule.NO_LIMIT) {
       probe.setKey(key, offset, length);
       probe.setRecords(micros, micros, 0, NEVER);
-      addProbe();
+      if (files.isEmpty()) {
+        add(probe);
+      } else {
+        waiting.add(probe);
+      }
     }
   }
 
@@ -89,7 +94,10 @@ public final class DuplicateCounts implements Closeable {
             : NEVER;
     probe.setKey(key, offset, length);
     probe.setRecords(originalMicros, micros, 1, expiry);
-    addProbe();
+    if (rule.windowMicros() == Rule.NO_LIMIT) {
+      waiting.noteDuplicate(probe);
+    }
+    add(probe);
   }
 
   /** When {@link #closeExpired} next has work, or {@code Long.MAX_VALUE}. */
@@ -109,20 +117,21 @@ public final class DuplicateCounts implements Closeable {
 
   /** Writes all counts. */
   public void closeAll() throws IOException {
+    waiting.drainRepeated(this::add);
     sweep(NEVER);
   }
 
   /** Deletes the temporary files. */
   @Override
   public void close() {
-    CloseHelper.closeAll(files);
-    files.clear();
+    CloseHelper.closeAll(take(files));
+    CloseHelper.close(waiting);
   }
 
-  private void addProbe() throws IOException {
-    Tally latest = latestOfKey.get(probe);
-    if (latest == null || !latest.absorb(probe, rule)) {
-      keep(probe.copy());
+  private void add(Tally tally) throws IOException {
+    Tally latest = latestOfKey.get(tally);
+    if (latest == null || !latest.absorb(tally, rule)) {
+      keep(tally.copy());
       if (heapBytes > maxBytes) {
         spill();
       }
