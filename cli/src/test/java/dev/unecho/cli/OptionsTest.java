@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -39,12 +39,23 @@ class OptionsTest {
         .isInstanceOf(TypeConversionException.class);
   }
 
-  @Test
-  void everyOptionOfFilterIsInTheManual() throws Exception {
-    String manual = Files.readString(Unecho.ROOT.resolve("docs/command-line.md"));
+  @ParameterizedTest
+  @CsvSource({
+    "filter, command-line",
+    "serve, serve",
+    "kafka, kafka",
+    "latest, tables",
+    "plan, planning",
+    "load, load"
+  })
+  void everyOptionIsInATableOfTheManual(String command, String page) throws Exception {
+    Path docs = Unecho.ROOT.resolve("docs");
+    String manual =
+        Files.readString(docs.resolve(page + ".md"))
+            + Files.readString(docs.resolve("command-line.md"));
     for (OptionSpec option :
-        Main.allCommands().getSubcommands().get("filter").getCommandSpec().options()) {
-      assertThat(manual).containsPattern("\\| `(-., )?" + option.longestName() + "[ `]");
+        Main.allCommands().getSubcommands().get(command).getCommandSpec().options()) {
+      assertThat(manual).containsPattern("(?m)^\\|[^|]*`(-., )?" + option.longestName() + "[ `]");
     }
   }
 }

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 final class CsvCutter extends Cutter {
   private static final int NONE = -2;
 
+  /** Going back over a quote may free millions of rows at once, too many for one chunk. */
+  private static final int MOST_ROWS = 64 << 10;
+
   private final byte separator;
   private final byte lineBreak;
   private final byte quote;
@@ -21,6 +24,7 @@ final class CsvCutter extends Cutter {
   private final @Nullable RepeatedHeader header;
   private final Finder finder;
   private boolean crLf;
+  private boolean behind;
 
   // The scan of the unfinished row. Places count from its start.
   private boolean inQuotes;
@@ -41,7 +45,7 @@ final class CsvCutter extends Cutter {
   @Override
   int cut(ByteBuilder work, int from, boolean last, Chunk out) {
     int rest = cutRows(work, from, out);
-    if (last && rest < work.length() && work.bytes()[work.length() - 1] != lineBreak) {
+    if (last && !behind && rest < work.length() && work.bytes()[work.length() - 1] != lineBreak) {
       if (lineBreak == '\n') {
         endLine(work, crLf);
       } else {
@@ -56,7 +60,7 @@ final class CsvCutter extends Cutter {
       scanned = takeQuoteAsText();
       rest = cutRows(work, rest, out);
     }
-    if (last && rest < work.length()) {
+    if (last && !behind && rest < work.length()) {
       endRow(work, rest, work.length(), out);
       return work.length();
     }
@@ -80,11 +84,16 @@ final class CsvCutter extends Cutter {
       } else {
         endRow(work, start, at + 1, out);
         start = at + 1;
+        if (out.size() >= MOST_ROWS) {
+          at = start;
+          break;
+        }
       }
     }
     if (start > from) {
       crLf = endsInCrLf(bytes, from, start);
     }
+    behind = start < to && out.size() >= MOST_ROWS;
     scanned = at - start;
     return start;
   }
@@ -137,7 +146,12 @@ final class CsvCutter extends Cutter {
   }
 
   @Override
+  boolean isBehind() {
+    return behind;
+  }
+
+  @Override
   String tooLongHint() {
-    return "look for an unclosed quote";
+    return "look for an unclosed quote, or state --no-quotes";
   }
 }

@@ -77,9 +77,17 @@ final class CsvHead {
           Math.min(Words.indexOf(head.bytes(), from, head.length(), lineBreak) + 1, head.length());
     }
     List<CsvSample> samples = new ArrayList<>();
+    boolean anyAbsent = false;
     for (int i = 0; i < separators.length(); i++) {
-      Dialect dialect = Dialect.of(separators.charAt(i), lineBreak, options);
-      samples.add(new CsvSample(source, dialect, head, from, firstLine, whole));
+      char separator = separators.charAt(i);
+      boolean absent =
+          Words.indexOf(head.bytes(), from, head.length(), (byte) separator) == head.length();
+      // The separators that do not occur all give the same rows.
+      if (!(absent && anyAbsent)) {
+        Dialect dialect = Dialect.of(separator, lineBreak, options);
+        samples.add(new CsvSample(source, dialect, head, from, firstLine, whole));
+      }
+      anyAbsent |= absent;
     }
     return samples;
   }
@@ -87,8 +95,10 @@ final class CsvHead {
   /** LF, unless the first line ends in CR alone. */
   private static byte lineBreak(ByteBuilder head) {
     byte[] text = head.bytes();
+    boolean quoted = false;
     for (int at = 0; at + 1 < head.length() && text[at] != '\n'; at++) {
-      if (text[at] == '\r' && text[at + 1] != '\n' && text[at + 1] != '\r') {
+      quoted ^= text[at] == '"';
+      if (!quoted && text[at] == '\r' && text[at + 1] != '\n' && text[at + 1] != '\r') {
         return '\r';
       }
     }

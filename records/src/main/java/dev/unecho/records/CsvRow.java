@@ -20,6 +20,7 @@ public final class CsvRow {
   static final int ANY_WIDTH = 0;
 
   private static final int BROKEN = -1;
+  private static final String TOO_WIDE = "it has more cells than the limit of " + Limits.CELLS;
 
   private final byte separator;
   private final byte lineBreak;
@@ -81,7 +82,7 @@ public final class CsvRow {
             "a quote is not closed where its cell ends; double it, or state --no-quotes");
       }
       if (count == Limits.CELLS) {
-        return malformed("it has more cells than the limit of " + Limits.CELLS);
+        return malformed(TOO_WIDE);
       }
       if (count == ends.length) {
         ends = Arrays.copyOf(ends, 2 * count);
@@ -104,6 +105,10 @@ public final class CsvRow {
     malformation = why;
     size = 0;
     return false;
+  }
+
+  boolean isTooWide() {
+    return malformation.equals(TOO_WIDE);
   }
 
   /** Why the row could not be split, as a clause. */

@@ -29,6 +29,9 @@ final class CsvSample {
     rows.source(source);
     rows.data().append(head.bytes(), 0, head.length());
     new CsvCutter(dialect, null, firstLine).cut(rows.data(), from, whole, rows);
+    if (size() > 0 && !row.split(rows, 0) && row.isTooWide()) {
+      throw RecordException.failure(rows.where(0) + ": " + row.malformation());
+    }
   }
 
   char separator() {

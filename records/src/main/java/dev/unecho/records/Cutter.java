@@ -27,6 +27,11 @@ abstract class Cutter {
     return true;
   }
 
+  /** Whether the last cut stopped early, so that the rest must be cut before more is added. */
+  boolean isBehind() {
+    return false;
+  }
+
   /** The cutter that is to take over from here, if any. */
   @Nullable Cutter successor() {
     return null;

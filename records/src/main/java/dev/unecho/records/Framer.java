@@ -23,6 +23,7 @@ public final class Framer {
   private final ByteBuilder held = new ByteBuilder();
   private Cutter cutter;
   private boolean started;
+  private boolean ended;
 
   Framer(Cutter cutter) {
     this.cutter = cutter;
@@ -72,9 +73,11 @@ public final class Framer {
   boolean feedFrom(InputStream in, int most, Chunk out) throws IOException {
     int from = out.length();
     ByteBuilder work = workspace(out, most);
-    boolean more = work.appendFrom(in, most);
-    cut(work, from, !more, out);
-    return more;
+    if (!cutter.isBehind()) {
+      ended = !work.appendFrom(in, most);
+    }
+    cut(work, from, ended, out);
+    return !ended || cutter.isBehind();
   }
 
   /**
@@ -108,7 +111,7 @@ public final class Framer {
       }
     }
     hold(work, rest);
-    if (held.length() > Limits.RECORD_BYTES + "\r".length()) {
+    if (!cutter.isBehind() && held.length() > Limits.RECORD_BYTES + "\r".length()) {
       throw cutter.tooLong(out);
     }
   }

@@ -19,6 +19,7 @@ final class JsonCutter extends Cutter {
   private boolean first = true;
   private boolean inArray;
   private long arrayLine;
+  private boolean afterBroken;
 
   /** Whether the last record was broken, and may have taken the array's closing bracket. */
   private boolean tookBracket;
@@ -120,7 +121,7 @@ final class JsonCutter extends Cutter {
     if (first && !bracketed) {
       return handOver();
     }
-    if (!first && scanned == 0 && bytes[start] == '{') {
+    if (!first && !afterBroken && scanned == 0 && bytes[start] == '{') {
       // Nearly every record is whole and valid, which the scanner finds faster than the scan.
       int validEnd = validator.validEnd(bytes, start, to);
       if (validEnd != JsonScanner.NOT_VALID) {
@@ -160,6 +161,7 @@ final class JsonCutter extends Cutter {
         return handOver();
       }
     }
+    afterBroken = !valid;
     write(bytes, start, end, valid && !oneLine, out);
     return end;
   }

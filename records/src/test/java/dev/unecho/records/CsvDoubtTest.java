@@ -161,6 +161,23 @@ class CsvDoubtTest {
   }
 
   @Test
+  void theRowsThatAQuoteHeldBackComeInChunksOfTheUsualSize() {
+    int rows = 300_000;
+    Input input =
+        Reading.input("a.tsv", "v\tid\na\t0\n\"Hi\t1\n" + "x\t2\n".repeat(rows - 3) + "y\t3");
+    try (RecordReader reader = RecordReader.open(List.of(input), ReadOptions.DEFAULTS, ID)) {
+      Chunk chunk = new Chunk();
+      int read = 0;
+      while (reader.read(chunk)) {
+        assertThat(chunk.line(0)).isEqualTo(read + 2);
+        assertThat(chunk.size()).isLessThan(100_000);
+        read += chunk.size();
+      }
+      assertThat(read).isEqualTo(rows);
+    }
+  }
+
+  @Test
   void inTsvQuotesAroundWholeRowsAreUnreadableUntilTheirMeaningIsStated() {
     String text = "id\tv\n1\t\"Hi\n2\tx\n3\t5\"\n";
     assertThat(Reading.of("a.tsv", text, ID).keys())

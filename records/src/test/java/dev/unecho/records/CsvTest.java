@@ -50,6 +50,7 @@ class CsvTest {
       strings = {
         "id,v\n1,x\n2,y\n",
         "id,v\r\n1,x\r\n2,y",
+        "id,v,\"a\rb\"\n1,x,\n2,y,\n",
         "id,v\r1,x\r2,y\r",
         "\uFEFF\"id\",\"v\"\n\"1\",\"x\"\n\"2\",\"y\"\n",
         "ID;V\n1;x\n2;y\n",
@@ -155,6 +156,8 @@ class CsvTest {
     assertThat(
             Reading.of("a.csv", "id,v\n" + widest + "\n" + widest + ",\n", Fields.key("id")).keys())
         .containsExactly("[\"1\"]", "UNREADABLE: it has more cells than the limit of 1000000");
+    assertThatThrownBy(() -> Reading.of("a.csv", widest + ",\n", Fields.WHOLE_RECORD))
+        .hasMessage("a.csv, line 1: it has more cells than the limit of 1000000");
   }
 
   @Test
