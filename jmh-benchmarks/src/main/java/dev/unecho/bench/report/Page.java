@@ -86,11 +86,6 @@ public final class Page {
     markup("<p class=\"warning\">" + escape(text) + "</p>");
   }
 
-  /** Adds markup that scrolls sideways on a narrow screen. */
-  void wide(String html) {
-    markup("<div class=\"wide\">" + html + "</div>");
-  }
-
   void markup(String html) {
     body.append(html).append('\n');
   }

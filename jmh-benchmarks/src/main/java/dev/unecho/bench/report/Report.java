@@ -61,7 +61,7 @@ public final class Report {
                 Collectors.joining(
                     "; ", "Of the workloads, ", ". The method is in docs/benchmarks.md.")));
     page.heading("Headlines");
-    page.wide(headlines.svg());
+    page.markup(headlines.svg());
     page.table(Headlines.HEADER, headlines.rows());
     for (List<Entry> topic : groups(entries, entry -> entry.comparison().topic())) {
       drawTopic(page, topic);
