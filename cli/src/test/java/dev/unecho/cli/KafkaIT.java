@@ -247,11 +247,14 @@ class KafkaIT {
 
   @Test
   void aMissingTopicOrBrokerAndUnsafeSettingsGetClearErrors() throws Exception {
-    broker.createTopics(1, "present");
+    broker.createTopics(1, "present", "other");
     Files.writeString(folder.resolve("unsafe.properties"), "processing.guarantee=at_least_once");
     String live = "--window 1m --bootstrap " + broker.address();
     assertRefused(live + " --from absent --to present", 1, "topic absent does not exist");
     assertRefused(live + " --from present --to absent", 1, "topic absent does not exist");
+    Files.writeString(folder.resolve("busy.properties"), "num.stream.threads=8");
+    String busy = " --from present --to other --properties busy.properties --memory 256m";
+    assertRefused(live + busy, 1, "need 282 MiB of --memory, for 8 thread(s)");
     assertRefused(live + " --from present --to present", 2, "--from must differ");
     assertRefused(live + " --from a --to b --properties unsafe.properties", 2, "exactly-once");
     assertRefused("--from a --to b --bootstrap " + broker.address(), 2, "--window is required");

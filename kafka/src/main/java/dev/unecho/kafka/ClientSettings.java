@@ -11,7 +11,9 @@ import org.apache.kafka.streams.StreamsConfig;
 /** The Kafka Streams settings of a {@link Relay}, which suit most deduplicating applications. */
 public final class ClientSettings {
   /** The largest record, with room for its key and headers. */
-  private static final String MAX_RECORD_BYTES = Integer.toString(17 << 20);
+  static final int MAX_RECORD_BYTES = 17 << 20;
+
+  static final int PARTITION_FETCH_BYTES = 256 << 10;
 
   private static final String ANY_DISTANCE = Long.toString(Long.MAX_VALUE);
 
@@ -25,12 +27,13 @@ public final class ClientSettings {
     defaults.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, "10000");
     // Large enough to cost little for each record, and small enough to keep the heap small.
     defaults.put(ConsumerConfig.FETCH_MAX_BYTES_CONFIG, Integer.toString(2 << 20));
-    defaults.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, Integer.toString(256 << 10));
+    defaults.put(
+        ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, Integer.toString(PARTITION_FETCH_BYTES));
     defaults.put(ProducerConfig.BATCH_SIZE_CONFIG, Integer.toString(64 << 10));
     // Whatever the input topic took must not stop the stream on its way through.
-    defaults.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, MAX_RECORD_BYTES);
+    defaults.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, Integer.toString(MAX_RECORD_BYTES));
     Map.of(
-            TopicConfig.MAX_MESSAGE_BYTES_CONFIG, MAX_RECORD_BYTES,
+            TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(MAX_RECORD_BYTES),
             TopicConfig.MESSAGE_TIMESTAMP_AFTER_MAX_MS_CONFIG, ANY_DISTANCE,
             TopicConfig.MESSAGE_TIMESTAMP_BEFORE_MAX_MS_CONFIG, ANY_DISTANCE)
         .forEach((name, value) -> defaults.put(StreamsConfig.topicPrefix(name), value));

@@ -3,6 +3,7 @@ package dev.unecho.kafka;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
@@ -13,6 +14,7 @@ import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -44,6 +46,18 @@ final class Cluster implements AutoCloseable {
     }
   }
 
+  int partitions(String topic) throws InterruptedException {
+    var descriptions =
+        answer(admin.describeTopics(List.of(topic)).allTopicNames(), "topic " + topic);
+    return descriptions.values().iterator().next().partitions().size();
+  }
+
+  /** The largest record that a topic takes, if this client may know. */
+  Optional<Long> recordBytes(String topic) throws InterruptedException {
+    return setting(
+        new ConfigResource(ConfigResource.Type.TOPIC, topic), TopicConfig.MAX_MESSAGE_BYTES_CONFIG);
+  }
+
   /** The topics that this client may see. */
   Set<String> topics() throws InterruptedException {
     return answer(admin.listTopics(new ListTopicsOptions().listInternal(true)).names(), "topics");
@@ -56,22 +70,26 @@ final class Cluster implements AutoCloseable {
     }
     List<Node> brokers = List.copyOf(answer(admin.describeCluster().nodes(), "the cluster"));
     var broker = new ConfigResource(ConfigResource.Type.BROKER, brokers.get(0).idString());
-    ConfigEntry replicas;
-    try {
-      var configs = admin.describeConfigs(List.of(broker)).values().values().iterator().next();
-      replicas = answer(configs, "the brokers' settings").get(TRANSACTION_REPLICAS);
-    } catch (RelayException e) {
-      if (e.getCause() instanceof AuthorizationException) {
-        return; // Running needs no right to read these.
-      }
-      throw e;
-    }
-    if (replicas != null && Integer.parseInt(replicas.value()) > brokers.size()) {
+    long replicas = setting(broker, TRANSACTION_REPLICAS).orElse(1L);
+    if (replicas > brokers.size()) {
       throw new RelayException(
           "exactly-once needs transactions, but %s is %s and only %d broker(s) run;%n"
-                  .formatted(TRANSACTION_REPLICAS, replicas.value(), brokers.size())
+                  .formatted(TRANSACTION_REPLICAS, replicas, brokers.size())
               + "start more, or lower it and transaction.state.log.min.isr in their settings",
           null);
+    }
+  }
+
+  private Optional<Long> setting(ConfigResource owner, String name) throws InterruptedException {
+    try {
+      var configs = answer(admin.describeConfigs(List.of(owner)).all(), name);
+      ConfigEntry entry = configs.values().iterator().next().get(name);
+      return Optional.ofNullable(entry).map(ConfigEntry::value).map(Long::valueOf);
+    } catch (RelayException e) {
+      if (e.getCause() instanceof AuthorizationException) {
+        return Optional.empty(); // Running needs no right to read settings.
+      }
+      throw e;
     }
   }
 

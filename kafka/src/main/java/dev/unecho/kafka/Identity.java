@@ -67,7 +67,7 @@ public final class Identity {
     return new Reader();
   }
 
-  /** Reads one record after another, for one task. */
+  /** Reads one record after another. One thread owns it. */
   final class Reader {
     private final @Nullable RecordParser parser =
         format == Format.LINES ? null : RecordParser.of(format, valueFields);

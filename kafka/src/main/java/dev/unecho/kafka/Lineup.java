@@ -9,6 +9,7 @@ import org.apache.kafka.streams.processor.api.ProcessingContext;
 import org.apache.kafka.streams.processor.internals.InternalProcessorContext;
 import org.apache.kafka.streams.processor.internals.ProcessorNode;
 import org.apache.kafka.streams.processor.internals.ProcessorRecordContext;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Holds a processor's records until there are enough to judge together, which lets the engine
@@ -20,6 +21,9 @@ import org.apache.kafka.streams.processor.internals.ProcessorRecordContext;
  */
 final class Lineup<R> {
   private static final int BATCH_RECORDS = 128;
+
+  /** Every task has a lineup, so large records must not wait in them all. */
+  private static final int BATCH_BYTES = 32 << 10;
 
   private record Held<R>(R record, ProcessorRecordContext source) {}
 
@@ -33,6 +37,7 @@ final class Lineup<R> {
   // If the outlet throws, and the application goes on, the rest wait here for the next release.
   private final Queue<Held<R>> held = new ArrayDeque<>();
   private final Queue<Fate> fates = new ArrayDeque<>();
+  private long unjudgedBytes;
 
   private Lineup(
       ProcessingContext context, TaskState state, int capacity, BiConsumer<R, Fate> outlet) {
@@ -58,11 +63,17 @@ final class Lineup<R> {
   }
 
   void add(R record, Reading reading) {
-    held.add(new Held<>(record, context.recordContext()));
+    ProcessorRecordContext source = context.recordContext();
+    held.add(new Held<>(record, source));
     unjudged.add(reading);
-    if (unjudged.size() >= capacity) {
+    unjudgedBytes += length(source.sourceRawKey()) + length(source.sourceRawValue());
+    if (unjudged.size() >= capacity || unjudgedBytes >= BATCH_BYTES) {
       release();
     }
+  }
+
+  private static int length(byte @Nullable [] bytes) {
+    return bytes == null ? 0 : bytes.length;
   }
 
   private void release() {
@@ -71,6 +82,7 @@ final class Lineup<R> {
     }
     state.judge(unjudged, fates);
     unjudged.clear();
+    unjudgedBytes = 0;
     ProcessorNode<?, ?, ?, ?> caller = context.currentNode();
     ProcessorRecordContext callerSource = context.recordContext();
     context.setCurrentNode(node);

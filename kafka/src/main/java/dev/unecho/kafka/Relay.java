@@ -58,6 +58,9 @@ public final class Relay {
       Consumer<String> log) {
     this.topics = topics;
     this.settings = ClientSettings.withDefaults(settings);
+    // A task has one input, so it has nothing to wait for; and finding that out is slow.
+    this.settings.putIfAbsent(
+        StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
     this.log = log;
     states = new TaskStates(rule.settings(identity.definition(), topics.rejects() != null), log);
     topology = new RelayTopology(topics, identity, states, log);
@@ -79,6 +82,7 @@ public final class Relay {
         cluster.requireTransactions();
         topology.requireNoneStranded(
             config.getString(StreamsConfig.APPLICATION_ID_CONFIG), cluster.topics());
+        makeRoomForClients(config, cluster);
         stream(config, cluster);
       }
     } catch (KafkaException e) {
@@ -90,6 +94,24 @@ public final class Relay {
     if (failed != null) {
       throw RelayException.of("the stream stopped", failed);
     }
+  }
+
+  private void makeRoomForClients(StreamsConfig config, Cluster cluster)
+      throws InterruptedException {
+    long recordBytes = cluster.recordBytes(topics.from()).orElse(ClientMemory.USUAL_RECORD_BYTES);
+    ClientMemory clients = ClientMemory.of(config, cluster.partitions(topics.from()), recordBytes);
+    if (clients.surplusMib() == 0) {
+      return;
+    }
+    long stateMib = (states.settings().memoryBytes() >> 20) - clients.surplusMib();
+    if (stateMib <= 0) {
+      throw new RelayException(
+          clients.describe()
+              + ", which leaves none for keys; add that much to --memory, or lower num.stream.threads",
+          null);
+    }
+    log.accept(clients.describe() + "; that leaves " + stateMib + " MiB for keys");
+    states.limitTo(stateMib << 20);
   }
 
   private void stream(StreamsConfig config, Cluster cluster) throws InterruptedException {

@@ -47,12 +47,17 @@ final class RelayTopology {
   private final RateLimitedLog unreadableLog;
   private final AtomicBoolean unkeyedMentioned = new AtomicBoolean();
 
+  /** Not one for each task, since a reader keeps buffers as large as the largest record. */
+  @SuppressWarnings("ThreadLocalUsage") // There is one relay, and its threads end with it.
+  private final ThreadLocal<Identity.Reader> readers;
+
   RelayTopology(Topics topics, Identity identity, TaskStates states, Consumer<String> log) {
     this.topics = topics;
     this.identity = identity;
     this.states = states;
     this.log = log;
     unreadableLog = new RateLimitedLog(log);
+    readers = ThreadLocal.withInitial(identity::newReader);
   }
 
   Topology build() {
@@ -117,23 +122,29 @@ final class RelayTopology {
   }
 
   private final class Read extends ContextualProcessor<byte[], byte[], Tag, byte[]> {
-    private final Identity.Reader reader = identity.newReader();
+    private final Sweeper sweeper = new Sweeper();
 
     @Override
     public void process(Record<byte[], byte[]> record) {
+      Identity.Reader reader = readers.get();
       Reading reading = reader.read(record.key(), record.value(), record.timestamp());
       int home = 0;
       if (reading.outcome() != Outcome.KEYED) {
         RecordMetadata source = context().recordMetadata().orElseThrow();
         home = source.partition();
-        mention(reading.outcome(), record, source);
+        mention(reading.outcome(), reader, record, source);
       }
       Record<Tag, byte[]> tagged = record.withKey(new Tag(reading, record.key(), home));
       boolean stamped = record.timestamp() != NO_TIMESTAMP;
       context().forward(stamped ? tagged : tagged.withTimestamp(context().currentSystemTimeMs()));
+      sweeper.sweepAfter(record.value(), context());
     }
 
-    private void mention(Outcome outcome, Record<byte[], byte[]> record, RecordMetadata source) {
+    private void mention(
+        Outcome outcome,
+        Identity.Reader reader,
+        Record<byte[], byte[]> record,
+        RecordMetadata source) {
       if (outcome == Outcome.UNREADABLE) {
         String fate = topics.rejects() == null ? "passes" : "goes to " + topics.rejects();
         unreadableLog.accept(where(source) + reader.problem() + "; the record " + fate);
@@ -149,6 +160,7 @@ final class RelayTopology {
 
   @SuppressWarnings("NullAway.Init") // Kafka Streams calls init first.
   private final class Judge extends ContextualProcessor<Tag, byte[], byte[], byte[]> {
+    private final Sweeper sweeper = new Sweeper();
     private Lineup<Record<Tag, byte[]>> lineup;
 
     @Override
@@ -160,6 +172,7 @@ final class RelayTopology {
     @Override
     public void process(Record<Tag, byte[]> record) {
       lineup.add(record, record.key().reading());
+      sweeper.sweepAfter(record.value(), context());
     }
 
     private void deliver(Record<Tag, byte[]> record, Fate fate) {

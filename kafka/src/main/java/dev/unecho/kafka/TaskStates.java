@@ -29,6 +29,7 @@ final class TaskStates {
   private final Counters counters = new Counters();
   private final List<TaskState> states = new CopyOnWriteArrayList<>();
   private final long settleNanos;
+  private volatile long memoryBytes;
   private volatile long changedNanos = System.nanoTime();
 
   TaskStates(StateSettings settings, Consumer<String> log) {
@@ -37,12 +38,18 @@ final class TaskStates {
 
   TaskStates(StateSettings settings, Consumer<String> log, long settleMillis) {
     this.settings = settings;
+    memoryBytes = settings.memoryBytes();
     uncertainLog = new RateLimitedLog(log);
     settleNanos = TimeUnit.MILLISECONDS.toNanos(settleMillis);
   }
 
   StateSettings settings() {
     return settings;
+  }
+
+  /** Shares less than the settings give. It comes before the first task. */
+  void limitTo(long bytes) {
+    memoryBytes = bytes;
   }
 
   /** Takes on a task, which has no memory until it needs it. */
@@ -80,7 +87,7 @@ final class TaskStates {
   }
 
   private long shareBytes() {
-    return settings.memoryBytes() / (states.size() + 1);
+    return memoryBytes / (states.size() + 1);
   }
 
   void count(Stats stats) {

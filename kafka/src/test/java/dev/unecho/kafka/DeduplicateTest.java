@@ -7,6 +7,7 @@ import dev.unecho.engine.Mode;
 import dev.unecho.pipeline.Stats;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
@@ -120,6 +121,23 @@ class DeduplicateTest {
     var bytes = new ByteArrayDeserializer();
     assertThat(driver.createOutputTopic("app-orders-changelog", bytes, bytes).getQueueSize())
         .isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"100, next left", "100000, left next"})
+  void aSmallRecordWaitsForItsBatchButALargeOneDoesNot(int length, String order) {
+    List<String> steps = new ArrayList<>();
+    start(
+        stream -> {
+          stream
+              .processValues(tenSeconds().batched().byKey())
+              .foreach((key, value) -> steps.add("left"));
+          return stream.peek((key, value) -> steps.add("next"));
+        });
+
+    in.pipeInput("a", "x".repeat(length), 0);
+
+    assertThat(steps).containsExactly(order.split(" "));
   }
 
   @Test

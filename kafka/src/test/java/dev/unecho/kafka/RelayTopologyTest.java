@@ -7,6 +7,7 @@ import dev.unecho.pipeline.Stats;
 import dev.unecho.records.Fields;
 import dev.unecho.records.Format;
 import dev.unecho.records.RecordParser.Outcome;
+import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.streams.StreamsConfig;
@@ -159,6 +161,23 @@ class RelayTopologyTest {
     assertThat(messages).hasSize(2);
     assertThat(messages.get(0)).startsWith("in-0, offset 2: ").endsWith("goes to rejects");
     assertThat(messages.get(1)).startsWith("in-0, offset 5: ").endsWith("counted as unkeyed");
+  }
+
+  @Test
+  void aTaskLetsGoOfALargeRecord() {
+    start(key("@key"));
+    var bytes = driver.createInputTopic("in", new StringSerializer(), new ByteArraySerializer());
+    in.pipeInput("a", "first", 0);
+    byte[] repeat = new byte[1 << 20];
+    var held = new WeakReference<>(repeat);
+    bytes.pipeInput("a", repeat, 0);
+    repeat = null;
+
+    System.gc();
+    assertThat(held.refersTo(null)).as("Kafka Streams alone frees it").isFalse();
+    driver.advanceWallClockTime(Duration.ofMillis(100));
+    System.gc();
+    assertThat(held.refersTo(null)).isTrue();
   }
 
   @Test
