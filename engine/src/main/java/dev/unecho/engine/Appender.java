@@ -39,8 +39,8 @@ final class Appender {
   }
 
   /**
-   * Adds the keys that the {@link Prefetcher} has admitted, on the main track, and returns their
-   * set. It leaves out any whose bucket is full.
+   * Adds the keys that the {@link Searcher} has admitted, on the main track, and returns their set.
+   * It leaves out any whose bucket is full.
    */
   long appendAll(KeyBatch keys, Round round, long admitted, Track track) {
     long reserved = admitted;
@@ -53,6 +53,7 @@ final class Appender {
         reserved ^= Long.lowestOneBit(rest);
       }
     }
+    // In the order of reserving, since a key may overrun into the next entry.
     for (long rest = reserved; rest != 0; rest &= rest - 1) {
       Lookup lookup = round.first(rest);
       write(lookup, keys, track, lookup.timeMicros, lookup.timeMicros);

@@ -15,7 +15,7 @@ record ApproximateSize(long memoryBytes, int shards) {
   }
 
   /** The size that a rule notes, or this one if it notes none. */
-  ApproximateSize orAsIn(String rule) {
+  ApproximateSize unlessNotedIn(String rule) {
     Matcher words = WORDS.matcher(rule);
     return words.find()
         ? new ApproximateSize(Long.parseLong(words.group(1)), Integer.parseInt(words.group(2)))
@@ -27,7 +27,7 @@ record ApproximateSize(long memoryBytes, int shards) {
   }
 
   /** The same options, with this size in their rule. */
-  KeptState.Options notedIn(KeptState.Options options) {
+  KeptState.Options writtenInto(KeptState.Options options) {
     String rule = WORDS.matcher(options.rule()).replaceFirst(words());
     return new KeptState.Options(options.path(), options.staged(), options.reset(), rule);
   }

@@ -63,12 +63,12 @@ final class ApproximateState implements State {
       StateDirectory directory)
       throws IOException {
     Manifest committed = directory.readManifest();
-    ApproximateSize kept = committed == null ? asked : asked.orAsIn(committed.rule());
-    Manifest earlier = kept.notedIn(options).earlier(committed);
+    ApproximateSize kept = committed == null ? asked : asked.unlessNotedIn(committed.rule());
+    Manifest earlier = kept.writtenInto(options).earlier(committed);
     boolean goesOn =
         earlier != null && earlier.clean() && kept.memoryBytes() <= asked.memoryBytes();
     ApproximateSize size = goesOn ? kept : asked;
-    var home = new Home(size.notedIn(options), directory);
+    var home = new Home(size.writtenInto(options), directory);
     var state = new ApproximateState(earlier, home).withShards(approximation, size);
     try {
       if (earlier != null && goesOn) {

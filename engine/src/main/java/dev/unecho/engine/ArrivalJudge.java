@@ -21,8 +21,8 @@ final class ArrivalJudge implements Judge {
     this.memory = memory;
     clearCases = new ClearCases(tracks, memory);
     track = tracks.main();
-    timed = track.times() != 0;
-    duplicatesCount = tracks.mode() == Mode.INACTIVITY;
+    timed = track.isTimed();
+    duplicatesCount = tracks.duplicatesCount();
     maxSilenceMicros = tracks.maxSilenceMicros();
     latestMicros = memory.nowMicros();
   }
@@ -34,19 +34,8 @@ final class ArrivalJudge implements Judge {
   }
 
   @Override
-  public void setTimes(Round round) {
-    long latest = latestMicros;
-    for (int key = 0; key < round.size(); key++) {
-      Lookup lookup = round.get(key);
-      latest = Math.max(latest, lookup.timeMicros);
-      lookup.timeMicros = timed ? latest : 0;
-    }
-    latestMicros = latest;
-  }
-
-  @Override
   public void prefetch(Round round) {
-    memory.store().prefetcher().prefetch(round, round.all());
+    memory.store().searcher().prefetch(round, round.all());
   }
 
   @Override

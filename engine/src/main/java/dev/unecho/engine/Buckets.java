@@ -113,10 +113,11 @@ final class Buckets {
 
   /** Empties a bucket. Its page can still be read until it is {@link #release}d. */
   int detach(int bucket) {
+    int page = buckets[bucket].page();
     buckets[bucket].clear();
     hotKeys.clear();
     filter.clear(bucket / BUCKETS, bucket % BUCKETS);
-    return buckets[bucket].page();
+    return page;
   }
 
   void release(int page) {

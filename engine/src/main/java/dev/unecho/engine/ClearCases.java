@@ -1,8 +1,8 @@
 package dev.unecho.engine;
 
 /**
- * Judges, in tight loops, the keys of a round that need no second thought: the new ones and, in
- * fixed mode, the duplicates. It takes them out of order, but only where order cannot matter.
+ * Judges, in tight loops, the keys of a round whose verdict does not depend on their order: the new
+ * ones and, in fixed mode, the duplicates. For others it leaves a guess, which a judge may use.
  *
  * <p>The shard's thread owns it.
  */
@@ -15,7 +15,7 @@ final class ClearCases {
   ClearCases(Tracks tracks, Memory memory) {
     this.memory = memory;
     track = tracks.main();
-    duplicatesCount = tracks.mode() == Mode.INACTIVITY;
+    duplicatesCount = tracks.duplicatesCount();
   }
 
   /**
@@ -25,19 +25,19 @@ final class ClearCases {
    */
   long judge(KeyBatch keys, Round round, long asked, long welcome) {
     Buckets buckets = memory.store().buckets();
-    Prefetcher prefetcher = memory.store().prefetcher();
+    Searcher searcher = memory.store().searcher();
     long hot = buckets.hotKeys().recall(round, asked, buckets);
     long cold = asked & ~hot;
-    long maybe = prefetcher.probe(round, cold, welcome);
+    long maybe = searcher.probe(round, cold, welcome);
     // New keys go in first, so that the search finds them for their repeats.
     long judged = pass(keys, round, welcome & cold & ~maybe);
-    long found = prefetcher.search(round, maybe);
+    long found = searcher.search(round, maybe);
     buckets.hotKeys().note(round, found, buckets);
-    long falsePositives = round.firstOccurrences(welcome & maybe & ~found);
-    prefetcher.admit(round, falsePositives);
-    judged |= pass(keys, round, falsePositives);
+    long newAfterAll = round.firstOccurrences(welcome & maybe & ~found);
+    searcher.admit(round, newAfterAll);
+    judged |= pass(keys, round, newAfterAll);
     guessed = hot | found;
-    prefetcher.touchEntries(round, guessed);
+    searcher.touchEntries(round, guessed);
     return duplicatesCount ? judged : judged | drop(keys, round, guessed);
   }
 
@@ -57,9 +57,8 @@ final class ClearCases {
   }
 
   /**
-   * A duplicate changes nothing, so this loop only reads the store. Another key and an entry out of
-   * reach share one branch: else the compiler would drop the loop's code when the first window
-   * ends.
+   * Another key and an entry out of reach share one branch: else the compiler would drop the loop's
+   * code when the first window ends.
    */
   private long drop(KeyBatch keys, Round round, long guesses) {
     long dropped = guesses;

@@ -27,16 +27,13 @@ final class EventTimeJudge implements Judge {
     clearCases = new ClearCases(tracks, memory);
     this.tracks = tracks;
     main = tracks.main();
-    duplicatesCount = tracks.mode() == Mode.INACTIVITY;
+    duplicatesCount = tracks.duplicatesCount();
   }
 
   @Override
   public long timeOf(long timeMicros) {
     return timeMicros;
   }
-
-  @Override
-  public void setTimes(Round round) {}
 
   @Override
   public void prefetch(Round round) {
@@ -97,16 +94,18 @@ final class EventTimeJudge implements Judge {
    * a record is left for later, so are the next ones of its key, which must not bear on it.
    */
   private long continueRuns(KeyBatch keys, Round round, long unjudged) {
+    // Growing a run unsearched may give two the same end, which an undo could not tell apart.
+    long growthMicros = memory.isTentative() ? 0 : main.radiusMicros();
     long dropped = 0;
-    long hashesLeft = 0;
+    long postponed = 0;
     for (long rest = unjudged; rest != 0; rest &= rest - 1) {
       Lookup lookup = round.first(rest);
       long key = Long.lowestOneBit(rest);
-      long hashBit = 1L << lookup.keyHash;
+      long bitOfHash = 1L << (lookup.keyHash & (Long.SIZE - 1));
       if ((clearCases.guessed() & key) == 0
-          || (hashesLeft & hashBit) != 0
-          || !continuesRun(keys, lookup)) {
-        hashesLeft |= hashBit;
+          || (postponed & bitOfHash) != 0
+          || !continuesRun(keys, lookup, growthMicros)) {
+        postponed |= bitOfHash;
         continue;
       }
       long time = lookup.timeMicros;
@@ -118,21 +117,21 @@ final class EventTimeJudge implements Judge {
     return dropped;
   }
 
-  private boolean continuesRun(KeyBatch keys, Lookup lookup) {
+  private boolean continuesRun(KeyBatch keys, Lookup lookup, long growthMicros) {
     if (!Entry.matches(lookup.entry, lookup.header, keys, lookup.index)) {
       return false;
     }
     long first = main.first(lookup.entry);
     return first <= lookup.timeMicros
-        && lookup.timeMicros - main.last(lookup.entry) <= main.radiusMicros()
+        && lookup.timeMicros - main.last(lookup.entry) <= growthMicros
         && main.cell(lookup.keyHash, first) == main.cell(lookup.keyHash, lookup.timeMicros);
   }
 
   private void prefetch(Track track, Round round) {
-    Prefetcher prefetcher = memory.store().prefetcher();
-    prefetcher.prefetch(round, placeBeside(track, round));
+    Searcher searcher = memory.store().searcher();
+    searcher.prefetch(round, placeBeside(track, round));
     place(track, round);
-    prefetcher.prefetch(round, round.all());
+    searcher.prefetch(round, round.all());
   }
 
   private static void place(Track track, Round round) {

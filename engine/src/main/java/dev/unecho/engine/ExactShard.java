@@ -4,9 +4,7 @@ import dev.unecho.engine.Round.Action;
 
 /**
  * A shard that drops a record only after comparing its key. It works through a batch in rounds:
- * choose its own keys, prefetch for all of them, judge the clear cases together, and then the rest
- * in order. A repeat of a key that is new in the round is among the rest, and is found like any
- * other.
+ * choose its own keys, judge the clear cases together, and then the rest in order.
  */
 final class ExactShard implements State.Part, AutoCloseable {
 
@@ -111,7 +109,10 @@ final class ExactShard implements State.Part, AutoCloseable {
   }
 
   private void runRound(KeyBatch batch, Action action) {
-    judge.setTimes(round);
+    for (int key = 0; key < round.size(); key++) {
+      Lookup lookup = round.get(key);
+      lookup.timeMicros = judge.timeOf(lookup.timeMicros);
+    }
     long rest = round.all();
     if (action == Action.JUDGE) {
       rest &= ~judge.judgeClearCases(batch, round);

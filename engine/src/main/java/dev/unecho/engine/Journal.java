@@ -55,7 +55,7 @@ final class Journal implements AutoCloseable {
   private static final int LEAST_CAPACITY = 4 << 10;
 
   /** For all shards: so much that a file seldom has to grow, which a full disk would prevent. */
-  private static final int FILES_CAPACITY = 4 << 20;
+  private static final int SHARED_FILE_CAPACITY = 4 << 20;
 
   private static final int MAX_CAPACITY = 1 << 30;
 
@@ -82,7 +82,7 @@ final class Journal implements AutoCloseable {
 
   static Journal create(Path file, int shards) throws IOException {
     var journal = new Journal(file, Region.inMemory(bytes(0)));
-    journal.moveTo(BitUtil.findNextPositivePowerOfTwo(FILES_CAPACITY / shards));
+    journal.moveTo(BitUtil.findNextPositivePowerOfTwo(SHARED_FILE_CAPACITY / shards));
     return journal;
   }
 

@@ -17,9 +17,6 @@ sealed interface Judge permits ArrivalJudge, EventTimeJudge {
   /** The time at which a record counts, given that of each record in order. */
   long timeOf(long timeMicros);
 
-  /** Does {@link #timeOf} for each key of a round. */
-  void setTimes(Round round);
-
   /** Brings into the cache what a round's keys will need. */
   void prefetch(Round round);
 

@@ -161,6 +161,7 @@ public final class KeyBatch {
     return hashes[index];
   }
 
+  /** As {@link #timeMicros}, for an index that is known to be in use. */
   long timeAt(int index) {
     return times[index];
   }

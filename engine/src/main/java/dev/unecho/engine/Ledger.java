@@ -99,7 +99,7 @@ final class Ledger {
     UnsafeApi.putLong(at(page, LATEST), Math.max(timeMicros, latestMicros(page)));
   }
 
-  /** Takes in an entry that was written at the page's end, before a fence. */
+  /** Takes in an entry that has been written at the page's end. The caller must fence first. */
   void append(int page, int bytes, int checksum) {
     UnsafeApi.putLong(at(page, FILL), fill(page) + ((long) checksum << CHECKSUM_SHIFT) + bytes);
   }

@@ -2,7 +2,7 @@ package dev.unecho.engine;
 
 /**
  * What is known so far about one key. Each stage fills in a little more, so that the next can start
- * from one load rather than a chain of them.
+ * from one load rather than a chain of them. The shard's thread owns it.
  */
 final class Lookup {
   // The key, as its batch has it.

@@ -24,7 +24,7 @@ final class Memory implements AutoCloseable {
 
   Memory(Stores stores, Store store, Journal journal) {
     tracks = stores.tracks();
-    timed = tracks.main().times() != 0;
+    timed = tracks.main().isTimed();
     this.stores = stores;
     this.journal = journal;
     use(store);
@@ -43,6 +43,10 @@ final class Memory implements AutoCloseable {
     this.tentative = tentative;
   }
 
+  boolean isTentative() {
+    return tentative;
+  }
+
   long nowMicros() {
     return nowMicros;
   }
@@ -52,7 +56,7 @@ final class Memory implements AutoCloseable {
   }
 
   void prefetchAlone(long keyHash, long timeMicros) {
-    store.prefetcher().touchAlone(tracks.main().place(keyHash, timeMicros));
+    store.searcher().touchAlone(tracks.main().place(keyHash, timeMicros));
   }
 
   int find(long place, KeyBatch keys, int index, Track track) {
@@ -127,13 +131,13 @@ final class Memory implements AutoCloseable {
     boolean larger = next.backing().geometry().bytes() > previous.backing().geometry().bytes();
     previous.drain(larger, copier(this));
     tally.earlierRotations += previous.rotations();
-    tally.falsePositives += previous.prefetcher().falsePositives();
+    tally.falsePositives += previous.searcher().falsePositives();
     stores.discard(previous);
   }
 
   Usage usage() {
     long radius = tracks.main().radiusMicros();
-    long window = tracks.main().times() == 0 ? Rule.NO_LIMIT : radius;
+    long window = timed ? radius : Rule.NO_LIMIT;
     if (store.forgotten().covers(nowMicros)) {
       window = Math.max(0, nowMicros - (store.forgotten().coveredUntil(nowMicros) - radius));
     }
@@ -143,7 +147,7 @@ final class Memory implements AutoCloseable {
         store.entries(),
         tally.earlierRotations + store.rotations(),
         tally.sealedConfirmations,
-        tally.falsePositives + store.prefetcher().falsePositives(),
+        tally.falsePositives + store.searcher().falsePositives(),
         window);
   }
 
@@ -183,7 +187,10 @@ final class Memory implements AutoCloseable {
     mayForget = !stores.canOutgrow(next);
   }
 
-  /** If no entry has the change's time, the change was never made, or is undone, or forgotten. */
+  /**
+   * A tentative change gives an entry a time that no other of its key and cell holds. So if none
+   * has that time, the change was never made, or is undone, or forgotten.
+   */
   private void undo(KeyBatch key, Track track, Journal.Kind kind, long time, long before) {
     int matches = find(track.place(key.hash(0), time), key, 0, track);
     boolean first = kind == Journal.Kind.MOVED_FIRST;

@@ -52,7 +52,7 @@ public final class Sizing {
     // Under a window the open page may be empty, so only the sealed ones count. With none, all
     // fill, but the first less well: its directory was laid out before any key had been seen.
     double firstPage = FIRST_PAGE_FILL * Math.min(1, entryBytes / Geometry.USUAL_ENTRY_BYTES);
-    double pages = BUCKETS - 1 + (tracks.main().times() == 0 ? firstPage : 0);
+    double pages = BUCKETS - 1 + (tracks.main().isTimed() ? 0 : firstPage);
     double room = pages * Math.floor(Page.entriesPerPage(geometry.pageBytes(), entryBytes));
     double mean = geometry.partitions() == 1 ? room : room - DEVIATIONS * Math.sqrt(room);
     return (long) (mean * geometry.partitions() / (tracks.hasSecond() ? 2 : 1));

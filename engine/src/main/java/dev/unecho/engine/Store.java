@@ -25,7 +25,7 @@ final class Store implements AutoCloseable {
   private final Forgotten forgotten = new Forgotten();
   private final Appender appender;
   private final Rotation rotation;
-  private final Prefetcher prefetcher;
+  private final Searcher searcher;
 
   private long[] foundEntries = new long[BUCKETS];
   private int[] foundBuckets = new int[BUCKETS];
@@ -39,7 +39,7 @@ final class Store implements AutoCloseable {
     buckets = new Buckets(backing, filter, hotKeys);
     appender = new Appender(buckets, filter, ledger);
     rotation = new Rotation(backing, tracks, buckets, appender, forgotten, new KeyBatch(hasher));
-    prefetcher = new Prefetcher(filter, buckets);
+    searcher = new Searcher(filter, buckets);
   }
 
   /**
@@ -175,8 +175,8 @@ final class Store implements AutoCloseable {
     return appender;
   }
 
-  Prefetcher prefetcher() {
-    return prefetcher;
+  Searcher searcher() {
+    return searcher;
   }
 
   Forgotten forgotten() {

@@ -89,8 +89,7 @@ final class Stores {
   Store largerThan(Store store) {
     long bytes = store.backing().geometry().bytes() * settings.shards();
     long larger = (long) (bytes * growth(bytes));
-    // Old and new are both resident during a copy, so the last step must start well below the
-    // bound.
+    // Old and new are both resident during a copy, so the last step starts well below the bound.
     return create(geometry(larger > boundBytes / GROWTH ? boundBytes : larger));
   }
 

@@ -35,6 +35,10 @@ record Track(int flag, int times, long radiusMicros, int cellShift) {
     return new Track(flag, times, radiusMicros, cellShift);
   }
 
+  boolean isTimed() {
+    return times != 0;
+  }
+
   boolean hasCells() {
     return cellShift != NO_CELLS;
   }
@@ -44,11 +48,11 @@ record Track(int flag, int times, long radiusMicros, int cellShift) {
   }
 
   long first(long entry) {
-    return times == 0 ? 0 : UnsafeApi.getLong(Entry.times(entry));
+    return isTimed() ? UnsafeApi.getLong(Entry.times(entry)) : 0;
   }
 
   long last(long entry) {
-    return times == 0 ? 0 : UnsafeApi.getLong(lastAddress(entry));
+    return isTimed() ? UnsafeApi.getLong(lastAddress(entry)) : 0;
   }
 
   /** Zero if a time lies within the radius of an entry's. It takes no branch. */
@@ -66,7 +70,7 @@ record Track(int flag, int times, long radiusMicros, int cellShift) {
    * equal.
    */
   void setTimes(long address, long firstMicros, long lastMicros) {
-    if (times != 0) {
+    if (isTimed()) {
       UnsafeApi.putLong(address, firstMicros);
       UnsafeApi.putLong(address + (long) (times - 1) * Long.BYTES, lastMicros);
     }

@@ -57,13 +57,18 @@ record Tracks(Mode mode, Track main, Track second, long maxSilenceMicros) {
     return entry + at(entry).entryBytes(Entry.header(entry));
   }
 
+  /** Whether a duplicate, and not only a pass, makes later records duplicates. */
+  boolean duplicatesCount() {
+    return mode == Mode.INACTIVITY;
+  }
+
   boolean hasSecond() {
     return second.flag() != main.flag();
   }
 
   /** Whether time only moves forward, so that old entries can never match again. */
   boolean expire() {
-    return main.times() != 0 && !main.hasCells();
+    return main.isTimed() && !main.hasCells();
   }
 
   boolean hasExpired(long lastMicros, long nowMicros) {

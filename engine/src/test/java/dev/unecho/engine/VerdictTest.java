@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -97,6 +98,20 @@ class VerdictTest {
           shard.rollBack();
           shard.commit(mark);
         }
+      }
+    }
+  }
+
+  @Test
+  void aRollBackSparesARunThatEndsWhereAnotherWouldHaveGrownTo() {
+    var rule = new Rule(Mode.INACTIVITY, 10, Rule.NO_LIMIT, true);
+    try (var engine = Deduplicator.builder().rule(rule).build()) {
+      Shard shard = engine.shards().get(0);
+      for (Event event : Event.unique(0, 200)) {
+        Event.judge(engine, List.of(event.at(0), event.at(15), event.at(7)));
+        shard.judgeTentatively(Event.batch(engine, List.of(event.at(7), event.at(15))));
+        shard.rollBack();
+        assertThat(event.at(24).judge(engine)).isEqualTo(DUPLICATE);
       }
     }
   }

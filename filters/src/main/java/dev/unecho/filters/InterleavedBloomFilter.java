@@ -28,14 +28,11 @@ public final class InterleavedBloomFilter implements BucketFilter {
   private final long lines;
   private final int probes;
 
-  /**
-   * A location is a line's offset. There are none once it is closed, so every access then fails.
-   */
+  /** A location is a line's offset. None is left once it is closed, so that every access fails. */
   private long locations;
 
   /** Sizes each bucket for a number of keys, at a number of bits for each. */
   public InterleavedBloomFilter(int partitions, long keysPerBucket, double bitsPerKey) {
-
     lines = lines(keysPerBucket, bitsPerKey);
     probes = probes(bitsPerKey);
     memory = OffHeap.zeroed(partitions * bytesPerPartition(keysPerBucket, bitsPerKey));

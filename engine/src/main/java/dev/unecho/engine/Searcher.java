@@ -3,7 +3,6 @@ package dev.unecho.engine;
 import static dev.unecho.filters.BucketFilter.BUCKETS;
 
 import dev.unecho.filters.BucketFilter;
-import org.agrona.UnsafeApi;
 
 /**
  * Does the lookups of a round side by side. One lookup is a chain of three dependent cache misses:
@@ -11,9 +10,9 @@ import org.agrona.UnsafeApi;
  * that loads from them. Those loads are independent, so the processor overlaps them.
  *
  * <p>A lookup ends as absent, or as a guess at its entry, which holds until a bucket rotates. The
- * store's thread owns the prefetcher.
+ * store's thread owns the searcher.
  */
-final class Prefetcher {
+final class Searcher {
   private final BucketFilter filter;
   private final Buckets buckets;
   private long falsePositives;
@@ -22,7 +21,7 @@ final class Prefetcher {
   @SuppressWarnings("UnusedVariable")
   private long sink;
 
-  Prefetcher(BucketFilter filter, Buckets buckets) {
+  Searcher(BucketFilter filter, Buckets buckets) {
     this.filter = filter;
     this.buckets = buckets;
   }
@@ -64,12 +63,10 @@ final class Prefetcher {
     touchGroups(round, keys);
   }
 
-  /** Reads both ends of an entry of the usual size, since it may lie in two cache lines. */
   void touchEntries(Round round, long keys) {
     long sum = 0;
     for (long rest = keys; rest != 0; rest &= rest - 1) {
-      long entry = round.first(rest).entry;
-      sum += UnsafeApi.getByte(entry) ^ UnsafeApi.getByte(entry + Page.SLACK_BYTES - 1);
+      sum += Entry.touch(round.first(rest).entry);
     }
     sink += sum;
   }
@@ -78,7 +75,7 @@ final class Prefetcher {
   void touchAlone(long place) {
     int partition = buckets.partition(place);
     long group = Page.homeGroup(buckets.get(buckets.open(partition)).handle(), place);
-    sink += filter.touch(filter.locate(partition, place)) + UnsafeApi.getByte(group);
+    sink += filter.touch(filter.locate(partition, place)) + Page.touch(group);
   }
 
   /** How often a filter has sent a lookup to a page that lacked even its tag. */
@@ -126,7 +123,7 @@ final class Prefetcher {
     }
     long sum = 0;
     for (long rest = keys; rest != 0; rest &= rest - 1) {
-      sum += UnsafeApi.getLong(round.first(rest).group);
+      sum += Page.touch(round.first(rest).group);
     }
     sink += sum;
   }
