@@ -3,8 +3,10 @@ package dev.unecho.ingest;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.DefaultSelectStrategyFactory;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.SelectStrategyFactory;
 import io.netty.channel.group.ChannelGroup;
 import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.channel.nio.NioIoHandler;
@@ -12,6 +14,7 @@ import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.channels.spi.SelectorProvider;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -39,10 +42,16 @@ public final class Server implements AutoCloseable {
   public Server(Limits limits, Consumer<String> log) {
     this.limits = limits;
     this.log = log;
-    int threads = Math.min(MOST_LOOPS, (Runtime.getRuntime().availableProcessors() + 1) / 2);
+    int cores = Runtime.getRuntime().availableProcessors();
+    int threads = Math.min(MOST_LOOPS, (cores + 1) / 2);
+    // On one core, polling would only keep the sender from running.
+    SelectStrategyFactory waiting =
+        cores > 1 ? () -> new Lingering(System::nanoTime) : DefaultSelectStrategyFactory.INSTANCE;
     loops =
         new MultiThreadIoEventLoopGroup(
-            threads, new DefaultThreadFactory("unecho-loop", true), NioIoHandler.newFactory());
+            threads,
+            new DefaultThreadFactory("unecho-loop", true),
+            NioIoHandler.newFactory(SelectorProvider.provider(), waiting));
     listeners = new DefaultChannelGroup(loops.next());
     connections = new DefaultChannelGroup(loops.next(), true);
   }
