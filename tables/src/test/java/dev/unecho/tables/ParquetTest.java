@@ -70,6 +70,26 @@ class ParquetTest {
     assertSameTable("FROM '~/respelled.parquet'", "FROM '~/in.parquet'");
   }
 
+  /** A field that is named twice is found in JSON, and else straight in its column. */
+  @Test
+  void aFieldGivesTheSameKeysAndRanksEitherWay() throws Exception {
+    sql(
+        "COPY (SELECT * REPLACE (id % 9 AS id) FROM ("
+            + EVERY_TYPE
+            + ") LIMIT 300) TO '~/in.parquet'");
+
+    for (String field : List.of("flag", "ulong", "real", "large", "words", "few", "raw", "day")) {
+      String by = field.equals("real") || field.equals("raw") ? field + ":text" : field;
+      assertThat(ranks("--key " + field)).isEqualTo(ranks("--key " + field + "," + field));
+      assertThat(ranks("--key id --by " + by)).isEqualTo(ranks("--key id,id --by " + by));
+    }
+  }
+
+  private List<String> ranks(String options) throws Exception {
+    trial.run("in.parquet " + options + " --rank r -o out.ndjson");
+    return trial.text("out.ndjson").lines().toList();
+  }
+
   @Test
   void copiedRowsGainColumnsUnlessTheyAreUnreadable() throws Exception {
     sql(

@@ -24,6 +24,7 @@ final class ColumnWriter {
   private static final double MAX_DISTINCT_SHARE = 0.85;
   private static final double MAX_DEFLATED_SHARE = 0.875;
   private static final int PAGES_PER_TRIAL = 16;
+  private static final int GROUPS_PER_TRIAL = 8;
 
   /** The first version of the format, which every reader knows, names a dictionary so. */
   @SuppressWarnings("deprecation")
@@ -38,6 +39,10 @@ final class ColumnWriter {
   private PageDraft draft;
   private ValueDictionary dictionary;
   private boolean usesDictionary;
+
+  /** In a wide table a group is one page, so trying a dictionary in each would cost most. */
+  private int groupsWithoutDictionary;
+
   private long pageBytes;
 
   ColumnWriter(ColumnDescriptor column, CompressionCodecName codec) {
@@ -51,7 +56,10 @@ final class ColumnWriter {
   private void begin() {
     draft = new PageDraft(column);
     dictionary = new ValueDictionary(column.getPrimitiveType());
-    usesDictionary = column.getPrimitiveType().getPrimitiveTypeName() != PrimitiveTypeName.BOOLEAN;
+    groupsWithoutDictionary = Math.max(0, groupsWithoutDictionary - 1);
+    usesDictionary =
+        groupsWithoutDictionary == 0
+            && column.getPrimitiveType().getPrimitiveTypeName() != PrimitiveTypeName.BOOLEAN;
     pages.clear();
     pageBytes = 0;
   }
@@ -107,6 +115,7 @@ final class ColumnWriter {
     if (usesDictionary
         && pages.isEmpty()
         && dictionary.size() >= MAX_DISTINCT_SHARE * draft.idCount()) {
+      groupsWithoutDictionary = draft.isFull() || dictionary.size() == 0 ? 0 : GROUPS_PER_TRIAL;
       draft.spellOut(dictionary);
       dictionary = new ValueDictionary(column.getPrimitiveType());
       usesDictionary = false;

@@ -11,7 +11,7 @@ import java.util.Arrays;
  * A row as JSON. The shapes know where each sign goes, so this keeps none of the state that makes a
  * generator several times slower. One thread.
  */
-final class JsonLine {
+public final class JsonLine {
   private static final long ONES = 0x0101010101010101L;
   private static final long HIGH_BITS = 0x8080808080808080L;
   private static final byte[] NULL = "null".getBytes(UTF_8);
@@ -24,6 +24,13 @@ final class JsonLine {
 
   private final ByteBuilder line = new ByteBuilder();
   private final byte[] digits = new byte[Long.toString(Long.MIN_VALUE).length()];
+
+  private final boolean escapes;
+
+  /** Without escapes, text stands as it is between its quotes, as {@link FlatRows} wants it. */
+  JsonLine(boolean escapes) {
+    this.escapes = escapes;
+  }
 
   ByteBuilder bytes() {
     return line;
@@ -56,6 +63,17 @@ final class JsonLine {
   }
 
   void text(byte[] bytes, int offset, int length) {
+    if (escapes) {
+      appendText(bytes, offset, length, line);
+    } else {
+      line.append('"');
+      line.append(bytes, offset, length);
+      line.append('"');
+    }
+  }
+
+  /** Appends UTF-8 text as a JSON string. */
+  public static void appendText(byte[] bytes, int offset, int length, ByteBuilder line) {
     line.append('"');
     int end = offset + length;
     int copied = offset;

@@ -31,6 +31,19 @@ final class NamedColumns {
     return columns.stream().filter(name -> fields.key().isEmpty() || used.contains(name)).toList();
   }
 
+  /** The column of each located field; none unless each is one of the given, and a key is named. */
+  List<String> wholeColumns(Set<String> among) {
+    List<String> names = new ArrayList<>();
+    for (int field = 0; field < fields.located().size(); field++) {
+      boolean nameHasMark = fields.isOptional(field) && columns.contains(fields.key().get(field));
+      if (fields.key().isEmpty() || nameHasMark || !among.contains(fields.bareName(field))) {
+        return List.of();
+      }
+      names.add(fields.bareName(field));
+    }
+    return Set.copyOf(names).size() == names.size() ? names : List.of();
+  }
+
   /** The fields as the table spells them. A row's number is no part of a whole-record key. */
   Fields fields(boolean numbered) {
     if (!numbered || !fields.key().isEmpty()) {

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,9 +29,9 @@ public final class ParquetReader implements RecordReader {
   private final ParquetFiles files;
   private final NamedColumns named;
   private final Cursors cursors;
-  private final JsonLine json = new JsonLine();
   private List<String> shown;
   private boolean numbered;
+  private boolean flat;
   private @Nullable Rows rows;
   private volatile long bytesRead;
 
@@ -69,9 +70,16 @@ public final class ParquetReader implements RecordReader {
     return new RowCopier(files, schema, out);
   }
 
-  /** Leaves out the columns that no field names, which is much quicker. Call it before reading. */
+  /**
+   * From here on rows are good only for {@link #newParser}, which is much quicker. Call it before
+   * reading, and before making parsers.
+   */
   public void showOnlyFields() {
-    shown = named.columns();
+    Map<String, ColumnType> columns = schema().columns();
+    columns.values().removeIf(type -> type == ColumnType.NESTED);
+    List<String> whole = named.wholeColumns(columns.keySet());
+    flat = canCopy() && !whole.isEmpty();
+    shown = flat ? whole : named.columns();
   }
 
   /** Leaves out all columns, for rows that nobody will parse. Call it before reading. */
@@ -93,7 +101,7 @@ public final class ParquetReader implements RecordReader {
       allParquet &= format == Format.PARQUET;
     }
     if (allParquet && canCopy()) {
-      showOnlyFields();
+      shown = named.columns();
       numbered = true;
     }
   }
@@ -121,12 +129,15 @@ public final class ParquetReader implements RecordReader {
     private final ParquetFiles.Group group;
     private final Shape.Struct shape;
     private final long bytesBefore = bytesRead;
+    private final @Nullable FlatRows fields;
+    private final JsonLine json = new JsonLine(!flat);
     private final ColumnCursor[] columns;
     private long done;
 
     Rows(Cursors.Open open) {
       group = open.group();
       shape = Shapes.ofRow(group.file().schema(), shown);
+      fields = flat ? new FlatRows(group.file().schema(), shown) : null;
       columns = open.columns().toArray(ColumnCursor[]::new);
     }
 
@@ -151,6 +162,10 @@ public final class ParquetReader implements RecordReader {
     }
 
     private void spell() throws IOException {
+      if (fields != null) {
+        fields.assemble(columns, json);
+        return;
+      }
       if (numbered) {
         NumberedRows.begin(group.firstRow() + done, json);
       } else {
@@ -164,7 +179,8 @@ public final class ParquetReader implements RecordReader {
 
   @Override
   public RecordParser newParser() {
-    return RecordParser.of(Format.NDJSON, named.fields(numbered));
+    Fields fields = named.fields(numbered);
+    return flat ? new FlatRows.Parser(fields) : RecordParser.of(Format.NDJSON, fields);
   }
 
   @Override

@@ -59,6 +59,10 @@ final class Plain {
     return (long) LONG.get(bytes, at);
   }
 
+  static void putInt(byte[] bytes, int at, int value) {
+    INT.set(bytes, at, value);
+  }
+
   static void putLong(byte[] bytes, int at, long value) {
     LONG.set(bytes, at, value);
   }

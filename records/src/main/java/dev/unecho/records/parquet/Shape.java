@@ -175,7 +175,7 @@ abstract class Shape {
     }
 
     private static byte[] label(String name) {
-      JsonLine json = new JsonLine();
+      JsonLine json = new JsonLine(true);
       json.text(name);
       json.sign(':');
       return json.bytes().toArray();

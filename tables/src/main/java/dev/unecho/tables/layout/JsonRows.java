@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.unecho.records.ByteBuilder;
 import dev.unecho.records.Chunk;
 import dev.unecho.records.Fields;
@@ -17,6 +16,7 @@ import dev.unecho.records.RecordWriter;
 import dev.unecho.records.Value;
 import dev.unecho.records.Value.Kind;
 import dev.unecho.records.parquet.ColumnType;
+import dev.unecho.records.parquet.JsonLine;
 import dev.unecho.records.parquet.ParquetSchema;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 /** Rows that are JSON objects: those of NDJSON, and, with a schema, those of Parquet. */
 final class JsonRows implements Layout {
   private static final JsonFactory JSON = new JsonFactory();
+  private static final int MAX_KEPT_NAMES = 10_000;
 
   private final @Nullable ParquetSchema schema;
   private final @Nullable Map<String, ColumnType> columns;
@@ -111,9 +112,10 @@ final class JsonRows implements Layout {
     for (var member : cells.entrySet()) {
       Cell cell = member.getValue();
       out.append(before);
-      out.append(quoted(member.getKey()));
+      out.append(quotedName(member.getKey()));
       out.append(':');
-      out.append(cell.kind() == Kind.TEXT ? quoted(cell.text()) : cell.text().getBytes(UTF_8));
+      byte[] text = cell.text().getBytes(UTF_8);
+      append(cell.kind(), text, 0, text.length, out);
       before = ',';
     }
     out.append((cells.isEmpty() ? "{}\n" : "}\n").getBytes(UTF_8));
@@ -130,7 +132,7 @@ final class JsonRows implements Layout {
     }
     out.append(bytes, from, close - from);
     for (int i = 0; i < cells.length; i++) {
-      byte[] name = quotedNames.computeIfAbsent(names.get(i), JsonRows::quoted);
+      byte[] name = quotedName(names.get(i));
       if (contains(bytes, from, to, name) && read(chunk, record).containsKey(names.get(i))) {
         throw RecordException.usage(
             chunk.where(record)
@@ -143,11 +145,7 @@ final class JsonRows implements Layout {
       }
       out.append(name);
       out.append(':');
-      if (cells[i].kind() == Kind.TEXT) {
-        out.append(quoted(cells[i].toString()));
-      } else {
-        out.append(cells[i].bytes(), cells[i].offset(), cells[i].length());
-      }
+      append(cells[i].kind(), cells[i].bytes(), cells[i].offset(), cells[i].length(), out);
     }
     out.append(bytes, close, to - close);
   }
@@ -171,10 +169,26 @@ final class JsonRows implements Layout {
     return false;
   }
 
-  private static byte[] quoted(String text) {
-    StringBuilder json = new StringBuilder(text.length() + 2).append('"');
-    JsonStringEncoder.getInstance().quoteAsString(text, json);
-    return json.append('"').toString().getBytes(UTF_8);
+  private static void append(Kind kind, byte[] value, int offset, int length, ByteBuilder out) {
+    if (kind == Kind.TEXT) {
+      JsonLine.appendText(value, offset, length, out);
+    } else {
+      out.append(value, offset, length);
+    }
+  }
+
+  private byte[] quotedName(String name) {
+    if (quotedNames.size() > MAX_KEPT_NAMES) {
+      quotedNames.clear();
+    }
+    return quotedNames.computeIfAbsent(name, JsonRows::quoted);
+  }
+
+  private static byte[] quoted(String name) {
+    byte[] text = name.getBytes(UTF_8);
+    ByteBuilder json = new ByteBuilder();
+    JsonLine.appendText(text, 0, text.length, json);
+    return json.toArray();
   }
 
   private static RecordException noObject(Chunk chunk, int record) {

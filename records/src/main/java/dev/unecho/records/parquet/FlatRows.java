@@ -1,0 +1,101 @@
+package dev.unecho.records.parquet;
+
+import dev.unecho.records.ByteBuilder;
+import dev.unecho.records.Fields;
+import dev.unecho.records.KeyWriter;
+import dev.unecho.records.RecordParser;
+import dev.unecho.records.Value;
+import dev.unecho.records.Value.Kind;
+import java.io.IOException;
+import java.util.List;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType;
+
+/**
+ * Rows that are only their fields, each a whole column that is not nested. They give the same keys
+ * and values as JSON does, with nothing to escape and nothing to search. One thread at a time.
+ *
+ * <pre>
+ * each column   | length: 4 | the value in JSON, but with text as it is between its quotes |
+ * </pre>
+ */
+final class FlatRows {
+  private static final byte[] NO_LENGTH = new byte[2 * Long.BYTES];
+
+  private final int[] columns;
+  private final Scalar[] scalars;
+
+  /** Takes top-level columns of the schema. */
+  FlatRows(MessageType schema, List<String> names) {
+    columns = new int[names.size()];
+    scalars = new Scalar[names.size()];
+    for (int i = 0; i < columns.length; i++) {
+      PrimitiveType type = schema.getType(names.get(i)).asPrimitiveType();
+      columns[i] =
+          schema.getColumns().indexOf(schema.getColumnDescription(new String[] {type.getName()}));
+      scalars[i] = Scalar.of(type);
+    }
+  }
+
+  /** Writes the row that the cursors stand on, and moves them past it. */
+  void assemble(ColumnCursor[] cursors, JsonLine row) throws IOException {
+    ByteBuilder line = row.bytes();
+    for (int i = 0; i < columns.length; i++) {
+      ColumnCursor column = cursors[columns[i]];
+      line.append(NO_LENGTH, 0, Integer.BYTES);
+      int start = line.length();
+      if (column.isPresent()) {
+        column.take();
+        scalars[i].speller().spell(column, row);
+      } else {
+        column.skip();
+        row.nullValue();
+      }
+      Plain.putInt(line.bytes(), start - Integer.BYTES, line.length() - start);
+    }
+  }
+
+  /** Parses rows whose columns are the located fields, in order. */
+  static final class Parser extends RecordParser {
+    private final int count;
+
+    Parser(Fields fields) {
+      super(fields);
+      count = fields.located().size();
+    }
+
+    @Override
+    protected boolean locate(byte[] bytes, int from, int to) {
+      for (int i = 0, at = from; i < count; i++) {
+        int length = Plain.intAt(bytes, at);
+        set(field(i), bytes, at + Integer.BYTES, length);
+        at += Integer.BYTES + length;
+      }
+      return true;
+    }
+
+    private static void set(Value value, byte[] bytes, int at, int length) {
+      switch (bytes[at]) {
+        case '"' -> value.set(Kind.TEXT, bytes, at + 1, length - 2);
+        case 'n' -> value.set(Kind.NULL);
+        case 't', 'f' -> value.set(Kind.BOOLEAN, bytes, at, length);
+        default -> value.set(Kind.NUMBER, bytes, at, length);
+      }
+    }
+
+    @Override
+    protected void writeWholeRecord(byte[] bytes, int from, int to, KeyWriter out) {
+      throw new IllegalStateException("flat rows have a named key");
+    }
+
+    @Override
+    protected String malformation() {
+      throw new IllegalStateException("flat rows are always well formed");
+    }
+
+    @Override
+    protected boolean isText() {
+      return false;
+    }
+  }
+}
