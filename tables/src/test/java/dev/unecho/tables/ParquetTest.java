@@ -223,6 +223,36 @@ class ParquetTest {
         .containsExactly("2|2.0|1e999|null|null", "3|1.0|null|false|[1]");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"1e-999", "1e99999999999"})
+  void aNumberThatNoDoubleHoldsBecomesText(String number) throws Exception {
+    trial.file("t.ndjson", "{\"x\":" + number + "}\n");
+
+    trial.run("t.ndjson -o out.parquet");
+
+    assertThat(sql("FROM '~/out.parquet'")).containsExactly(number);
+  }
+
+  @Test
+  void aTargetRefusesWhatItsColumnsWouldChange() throws Exception {
+    sql(
+        "COPY (SELECT 1 AS id, 1 AS v, 1::FLOAT AS f, 1::DOUBLE AS d, uuid() AS u) TO '~/t.parquet'");
+
+    for (String cells : List.of("1e50,,", "1e-50,,", ",1e999,", ",7d,", ",,1-2-3-4-5")) {
+      trial.file("d.csv", "id,v,f,d,u\n1,2," + cells + "\n");
+      assertThatThrownBy(() -> trial.run("d.csv --key id --by v --into t.parquet"))
+          .hasMessageContainingAll("cannot hold", cells.replace(",", ""));
+    }
+  }
+
+  @Test
+  void aValuePastTheLimitIsRefused() throws Exception {
+    sql("COPY (SELECT 1 AS id, repeat('x', 33 * 1024 * 1024) AS v) TO '~/in.parquet'");
+
+    assertThatThrownBy(() -> trial.run("in.parquet --key id -o out.parquet"))
+        .hasMessageContainingAll("in.parquet", "32 MiB");
+  }
+
   @Test
   void aFileWithNoRowsKeepsItsColumns() throws Exception {
     sql("COPY (SELECT 1 AS id WHERE false) TO '~/in.parquet'");

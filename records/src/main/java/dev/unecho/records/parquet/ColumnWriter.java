@@ -144,15 +144,11 @@ final class ColumnWriter {
     return pageBytes + draft.memoryBytes() + dictionary.memoryBytes();
   }
 
-  /** Ends the last page, so that it is deflated while other columns are written. */
-  void endGroup() throws IOException {
+  /** Writes this column's part of the group, and begins the next. */
+  void moveTo(ParquetFileWriter file) throws IOException {
     if (!draft.isEmpty()) {
       endPage();
     }
-  }
-
-  /** Writes the group that has ended, and begins the next. */
-  void moveTo(ParquetFileWriter file) throws IOException {
     file.startColumn(column, pages.stream().mapToLong(Page::entries).sum(), codec);
     if (dictionary.size() > 0) {
       byte[] values = Arrays.copyOf(dictionary.values().bytes(), dictionary.values().size());

@@ -35,9 +35,7 @@ final class PageBytes extends OutputStream {
   /** Begins a page of at most so many bytes. */
   void begin(int most) {
     long capacity = most + most / 16L;
-    if (most > window.length
-        && (most <= WINDOW_BYTES
-            || (most <= PageRoom.MAX_PIECE_BYTES && room.take(capacity - window.length)))) {
+    if (most > window.length && (most <= WINDOW_BYTES || room.take(capacity - window.length))) {
       window = new byte[(int) capacity];
     }
     onDisk = most > window.length;

@@ -12,7 +12,7 @@ final class PageRoom implements AutoCloseable {
   /** The most that has to be in memory in one piece: a value, or a page that is recoded. */
   static final int MAX_PIECE_BYTES = 32 << 20;
 
-  private static final long MEMORY_BYTES = 48 << 20;
+  private static final long MEMORY_BYTES = 32 << 20;
 
   private final Path directory;
   private final List<FileChannel> files = new ArrayList<>();

@@ -16,7 +16,7 @@ final class RowGroupWriter {
   static final int MAX_BATCH_ROWS = 256;
 
   private static final long BATCH_BYTES = 1 << 20;
-  private static final long GROUP_BYTES = 24 << 20;
+  private static final long GROUP_BYTES = 16 << 20;
   private static final long GROUP_ROWS = 1 << 20;
 
   private final ParquetStream stream;
@@ -82,9 +82,6 @@ final class RowGroupWriter {
 
   private void endGroup() throws IOException {
     if (rows > 0) {
-      for (ColumnWriter column : columns) {
-        column.endGroup();
-      }
       file.startBlock(rows);
       for (ColumnWriter column : columns) {
         column.moveTo(file);

@@ -72,7 +72,11 @@ record Scalar(ColumnType type, Speller speller, Storer storer) {
           float value = Float.intBitsToFloat(column.asInt());
           spellFloat(NumberOutput.toString(value, true), Float.isFinite(value), json);
         },
-        (text, column) -> column.put(Float.floatToIntBits(Float.parseFloat(text))));
+        (text, column) -> {
+          float value = Float.parseFloat(text);
+          requireInRange(text, value);
+          column.put(Float.floatToIntBits(value));
+        });
   }
 
   private static Scalar doubleFloat() {
@@ -82,7 +86,20 @@ record Scalar(ColumnType type, Speller speller, Storer storer) {
           double value = Double.longBitsToDouble(column.asLong());
           spellFloat(NumberOutput.toString(value, true), Double.isFinite(value), json);
         },
-        (text, column) -> column.put(Double.doubleToLongBits(Double.parseDouble(text))));
+        (text, column) -> {
+          double value = Double.parseDouble(text);
+          requireInRange(text, value);
+          column.put(Double.doubleToLongBits(value));
+        });
+  }
+
+  /** Java reads {@code 1e999} as infinity, {@code 1e-999} as zero and {@code 7d} as seven. */
+  private static void requireInRange(String text, double value) {
+    String number = text.strip();
+    if (!number.endsWith("Infinity") && !Double.isNaN(value)) {
+      require(Double.isFinite(value) && !Character.isLetter(number.charAt(number.length() - 1)));
+      require(value != 0 || new BigDecimal(number).signum() == 0);
+    }
   }
 
   private static void spellFloat(String spelled, boolean finite, JsonLine json) {
@@ -196,6 +213,7 @@ record Scalar(ColumnType type, Speller speller, Storer storer) {
         },
         (text, column) -> {
           UUID value = UUID.fromString(text);
+          require(value.toString().equalsIgnoreCase(text));
           ByteBuffer bytes = ByteBuffer.allocate(2 * Long.BYTES);
           bytes.putLong(value.getMostSignificantBits()).putLong(value.getLeastSignificantBits());
           column.put(bytes.array());

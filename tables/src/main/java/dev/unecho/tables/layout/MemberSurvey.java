@@ -48,9 +48,16 @@ public final class MemberSurvey {
   }
 
   private static Seen number(String text) {
-    BigDecimal value = new BigDecimal(text);
+    BigDecimal value;
+    try {
+      value = new BigDecimal(text);
+    } catch (NumberFormatException vastExponent) {
+      return Seen.DECIMAL;
+    }
     if (value.scale() != 0) {
-      boolean fits = value.precision() <= DOUBLE_DIGITS && Double.isFinite(value.doubleValue());
+      double size = Math.abs(value.doubleValue());
+      boolean inRange = value.signum() == 0 || (size >= Double.MIN_NORMAL && Double.isFinite(size));
+      boolean fits = inRange && value.precision() <= DOUBLE_DIGITS;
       return fits ? Seen.FLOAT : Seen.DECIMAL;
     }
     int bits = value.unscaledValue().bitLength();

@@ -171,6 +171,9 @@ public final class RankEncoder {
   }
 
   private @Nullable Spelling addTyped(String text, ColumnSurvey survey) {
+    if (TypedTime.isLabel(text)) {
+      return null;
+    }
     if (TypedTime.looksLikeDate(text)) {
       return Spelling.UNREAD_DATE;
     }

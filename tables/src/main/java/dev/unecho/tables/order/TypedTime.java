@@ -31,10 +31,23 @@ final class TypedTime {
                   + MONTH
                   + "[-/ ]{0,2}\\d{1,4}(st|nd|rd|th|-\\d+)?")
               + ")([ T,][\\d\\s].*)?");
+  private static final Pattern STARTS_WITH_MONTH =
+      Pattern.compile("(?i)jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec");
   private static final Pattern TIME_OF_DAY =
       Pattern.compile("(?i)(\\d{1,4}):([0-5]\\d)(?::([0-5]\\d(?:\\.\\d{1,9})?))?\\h?(?:([ap])m)?");
 
   private TypedTime() {}
+
+  /**
+   * Quickly tells of most labels, such as {@code web-12}, that they are no date, time or number.
+   */
+  static boolean isLabel(String text) {
+    char first = Character.toLowerCase(text.charAt(0));
+    return first >= 'a'
+        && first <= 'z'
+        && text.indexOf(' ') < 0
+        && !STARTS_WITH_MONTH.matcher(text).lookingAt();
+  }
 
   static boolean looksLikeDate(String text) {
     return DATE.matcher(text).matches();
