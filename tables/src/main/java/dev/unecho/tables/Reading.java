@@ -71,13 +71,23 @@ final class Reading {
         chunks.add(new Chunk());
       }
       Chunk chunk = chunks.get(count);
-      if (!reader.read(chunk)) {
+      if (!read(chunk)) {
         break;
       }
       rows += chunk.size();
       bytes += chunk.length();
     }
     return count;
+  }
+
+  /** No other member may go on with a reader that failed, or its fault might hide the first. */
+  private boolean read(Chunk chunk) {
+    try {
+      return reader.read(chunk);
+    } catch (RuntimeException e) {
+      stopped = true;
+      throw e;
+    }
   }
 
   /** Hands out no more batches. Any thread. */

@@ -246,11 +246,17 @@ class ParquetTest {
   }
 
   @Test
-  void aValuePastTheLimitIsRefused() throws Exception {
-    sql("COPY (SELECT 1 AS id, repeat('x', 33 * 1024 * 1024) AS v) TO '~/in.parquet'");
+  void aFilePastALimitIsRefused() throws Exception {
+    sql(
+        """
+        COPY (SELECT 1 AS id, repeat('x', 16 * 1024 * 1024 + 1) AS v) TO '~/long.parquet';
+        COPY (FROM range(4194305) r(id)) TO '~/deltas.parquet'
+          (PARQUET_VERSION v2, ROW_GROUP_SIZE 5000000)""");
 
-    assertThatThrownBy(() -> trial.run("in.parquet --key id -o out.parquet"))
-        .hasMessageContainingAll("in.parquet", "32 MiB");
+    assertThatThrownBy(() -> trial.run("long.parquet --key id -o out.parquet"))
+        .hasMessageContainingAll("long.parquet", "column v", "16 MiB");
+    assertThatThrownBy(() -> trial.run("deltas.parquet --key id -o out.parquet"))
+        .hasMessageContainingAll("deltas.parquet", "4194304 values");
   }
 
   @Test

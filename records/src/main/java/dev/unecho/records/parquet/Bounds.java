@@ -2,15 +2,18 @@ package dev.unecho.records.parquet;
 
 import java.util.Arrays;
 import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.internal.column.columnindex.BinaryTruncator;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.PrimitiveComparator;
 import org.apache.parquet.schema.PrimitiveType;
-import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /** Finds a page's least and greatest value. The values must lie in one array. One thread. */
 final class Bounds implements Plain.Visitor {
+  /** Bounds are held until the footer is written, and that takes none longer. */
+  private static final int MAX_BOUND_BYTES = 4096;
+
   private final Statistics<?> statistics;
-  private final PrimitiveTypeName type;
+  private final PrimitiveType column;
 
   /** Text is compared here, where the library would wrap each value and go byte by byte. */
   private final boolean byBytes;
@@ -22,8 +25,8 @@ final class Bounds implements Plain.Visitor {
   private int mostEnd;
 
   Bounds(PrimitiveType type) {
-    this.type = type.getPrimitiveTypeName();
     statistics = Statistics.createStats(type);
+    column = type;
     byBytes =
         PrimitiveComparator.UNSIGNED_LEXICOGRAPHICAL_BINARY_COMPARATOR.equals(
             type.<Binary>comparator());
@@ -35,7 +38,7 @@ final class Bounds implements Plain.Visitor {
       compare(bytes, offset, offset + length);
       return;
     }
-    switch (type) {
+    switch (column.getPrimitiveTypeName()) {
       case BOOLEAN -> statistics.updateStats(bytes[offset] != 0);
       case INT32 -> statistics.updateStats(Plain.intAt(bytes, offset));
       case INT64 -> statistics.updateStats(Plain.longAt(bytes, offset));
@@ -60,8 +63,11 @@ final class Bounds implements Plain.Visitor {
 
   Statistics<?> withNulls(long nulls) {
     if (least >= 0) {
-      statistics.updateStats(Binary.fromReusedByteArray(values, least, leastEnd - least));
-      statistics.updateStats(Binary.fromReusedByteArray(values, most, mostEnd - most));
+      BinaryTruncator truncator = BinaryTruncator.getTruncator(column);
+      Binary min = Binary.fromReusedByteArray(values, least, leastEnd - least);
+      Binary max = Binary.fromReusedByteArray(values, most, mostEnd - most);
+      statistics.updateStats(truncator.truncateMin(min, MAX_BOUND_BYTES));
+      statistics.updateStats(truncator.truncateMax(max, MAX_BOUND_BYTES));
     }
     statistics.incrementNumNulls(nulls);
     return statistics;

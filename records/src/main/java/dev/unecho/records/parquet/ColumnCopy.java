@@ -65,7 +65,7 @@ final class ColumnCopy {
     }
   }
 
-  private int translate(int id, ValueDictionary dictionary) {
+  private int translate(int id, ValueDictionary dictionary) throws IOException {
     if (dictionary != known) {
       known = dictionary;
       translation = new int[from.dictionarySize()];

@@ -1,5 +1,6 @@
 package dev.unecho.records.parquet;
 
+import dev.unecho.records.Limits;
 import dev.unecho.records.parquet.DataPage.Numbers;
 import java.io.IOException;
 import java.util.Objects;
@@ -121,14 +122,19 @@ final class ColumnCursor {
   }
 
   /** Shows a value of the dictionary. */
-  void lookUp(int id) {
+  void lookUp(int id) throws IOException {
     show(buffers.dictionary(), width == Plain.VARIABLE ? positions[id] : id * width);
   }
 
   /** Returns the position after the value. */
-  private int show(PageBytes page, int at) {
+  private int show(PageBytes page, int at) throws IOException {
     int start = width == Plain.VARIABLE ? at + Integer.BYTES : at;
     length = width == Plain.VARIABLE ? page.intAt(at) : width;
+    if (length > Limits.RECORD_BYTES && length <= page.length()) {
+      throw new IOException(
+          "a value of column %s is larger than the limit of %d MiB"
+              .formatted(name(), Limits.RECORD_BYTES >> 20));
+    }
     offset = page.at(start, length);
     if (bytes != page.bytes()) {
       bytes = page.bytes();
@@ -156,6 +162,10 @@ final class ColumnCursor {
     return Plain.longAt(bytes, offset);
   }
 
+  private String name() {
+    return String.join(".", column.getPath());
+  }
+
   private void readLevels() throws IOException {
     while (entriesInPage <= 0) {
       readPage();
@@ -168,7 +178,7 @@ final class ColumnCursor {
 
   private void readPage() throws IOException {
     if (entriesInLaterPages <= 0) {
-      throw new IOException("column " + String.join(".", column.getPath()) + " ends too early");
+      throw new IOException("column " + name() + " ends too early");
     }
     PageHeader header = pages.readHeader();
     if (header.isSetDictionary_page_header()) {

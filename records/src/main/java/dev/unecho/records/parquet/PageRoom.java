@@ -9,7 +9,7 @@ import java.util.List;
 
 /** The memory and the temporary files that all readers of one table share. Any thread. */
 final class PageRoom implements AutoCloseable {
-  /** The most that has to be in memory in one piece: a value, or a page that is recoded. */
+  /** The most that has to be in memory in one piece: a page that the library decodes. */
   static final int MAX_PIECE_BYTES = 32 << 20;
 
   private static final long MEMORY_BYTES = 32 << 20;

@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * versions, shared prefixes, and dictionaries that fill up.
  */
 class ParquetJavaTest {
-  private static final int ROWS = 50_000;
+  private static final int ROWS = 10_000;
   private static final MessageType SCHEMA =
       MessageTypeParser.parseMessageType(
           """
@@ -70,7 +70,7 @@ class ParquetJavaTest {
 
   /** Few at first, and then enough to fill the copy's dictionary too. */
   private static String word(int row) {
-    return "a long beginning that all words share, é".repeat(2) + (row < 30_000 ? row % 9 : row);
+    return "a long beginning that all words share, é".repeat(8) + (row < 4000 ? row % 9 : row);
   }
 
   private static List<String> spell(IntStream rows) {

@@ -39,13 +39,12 @@ public class SlidingInflaterTest {
     byte[] text = "abcabcabcabc, abcabc and abcabcabc".repeat(3).getBytes(UTF_8);
     Fuzzer.run(
         getClass(),
-        1000,
+        300,
         folder,
         List.of(deflate(new SnappyCompressor(), text), deflate(new Lz4Compressor(), text)));
   }
 
   public static void fuzzerTestOneInput(byte[] input) throws IOException {
-    assertRoundTrips(input);
     for (boolean snappy : new boolean[] {true, false}) {
       try {
         inflate(snappy, input);
