@@ -45,7 +45,6 @@ public final class DuplicateCounts implements Closeable {
   private final Tally probe = new Tally();
   private final Map<Tally, Tally> latestOfKey = new HashMap<>();
   private final List<TallyFile> files = new ArrayList<>();
-  private final WaitingPasses waiting = new WaitingPasses();
   private List<Tally> onHeap = new ArrayList<>();
   private long heapBytes;
   private long firstExpiryMicros = NEVER;
@@ -70,11 +69,7 @@ public final class DuplicateCounts implements Closeable {
     if (rule.windowMicros() == Rule.NO_LIMIT) {
       probe.setKey(key, offset, length);
       probe.setRecords(micros, micros, 0, NEVER);
-      if (files.isEmpty()) {
-        add(probe);
-      } else {
-        waiting.add(probe);
-      }
+      addProbe();
     }
   }
 
@@ -94,10 +89,7 @@ public final class DuplicateCounts implements Closeable {
             : NEVER;
     probe.setKey(key, offset, length);
     probe.setRecords(originalMicros, micros, 1, expiry);
-    if (rule.windowMicros() == Rule.NO_LIMIT) {
-      waiting.noteDuplicate(probe);
-    }
-    add(probe);
+    addProbe();
   }
 
   /** When {@link #closeExpired} next has work, or {@code Long.MAX_VALUE}. */
@@ -117,21 +109,20 @@ public final class DuplicateCounts implements Closeable {
 
   /** Writes all counts. */
   public void closeAll() throws IOException {
-    waiting.drainRepeated(this::add);
     sweep(NEVER);
   }
 
   /** Deletes the temporary files. */
   @Override
   public void close() {
-    CloseHelper.closeAll(take(files));
-    CloseHelper.close(waiting);
+    CloseHelper.closeAll(files);
+    files.clear();
   }
 
-  private void add(Tally tally) throws IOException {
-    Tally latest = latestOfKey.get(tally);
-    if (latest == null || !latest.absorb(tally, rule)) {
-      keep(tally.copy());
+  private void addProbe() throws IOException {
+    Tally latest = latestOfKey.get(probe);
+    if (latest == null || !latest.absorb(probe, rule)) {
+      keep(probe.copy());
       if (heapBytes > maxBytes) {
         spill();
       }

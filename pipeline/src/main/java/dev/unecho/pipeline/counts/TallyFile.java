@@ -10,7 +10,7 @@ import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 
-/** Tallies in a temporary file that has no name, written once and then read once. */
+/** Sorted tallies in a temporary file that has no name, written once and then read once. */
 final class TallyFile implements Closeable {
   private static final int BUFFER_BYTES = 32 << 10;
 
