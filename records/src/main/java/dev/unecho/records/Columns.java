@@ -71,6 +71,10 @@ public final class Columns {
    */
   public static int[] match(List<String> wanted, List<String> given) {
     int[] places = new int[wanted.size()];
+    if (wanted.equals(given)) {
+      Arrays.setAll(places, place -> place);
+      return places;
+    }
     Arrays.fill(places, ABSENT);
     boolean[] taken = new boolean[given.size()];
     pairOff(wanted, given, UnaryOperator.identity(), places, taken);
