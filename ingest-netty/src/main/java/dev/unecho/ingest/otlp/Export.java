@@ -22,7 +22,6 @@ import org.agrona.collections.IntArrayList;
  * too large is thus refused whole. One event loop owns it.
  */
 final class Export {
-
   /** After a record, so that JSON can be read in place. */
   private static final int SPARE_BYTES = 1024;
 
