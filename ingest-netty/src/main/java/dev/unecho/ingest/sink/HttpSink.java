@@ -41,8 +41,11 @@ import org.jspecify.annotations.Nullable;
 final class HttpSink implements Sink {
   private static final String NDJSON = "application/x-ndjson";
 
-  /** What a record can be blamed for. Any other 4xx, such as a 403, is about the sender. */
-  private static final Set<Integer> REFUSALS = Set.of(400, 409, 413, 422);
+  /**
+   * What a record can be blamed for, which includes the content type that it came with. Any other
+   * 4xx, such as a 403, is about the sender.
+   */
+  private static final Set<Integer> REFUSALS = Set.of(400, 409, 413, 415, 422);
 
   private static final int INTERNAL_ERROR = 500;
 

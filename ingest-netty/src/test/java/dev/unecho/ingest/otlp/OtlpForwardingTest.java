@@ -48,6 +48,7 @@ class OtlpForwardingTest {
 
   private final List<Taken> taken = new CopyOnWriteArrayList<>();
   private volatile boolean down;
+  private volatile boolean readsJson = true;
   private HttpServer receiver;
   private String url;
 
@@ -70,6 +71,10 @@ class OtlpForwardingTest {
       String type = exchange.getRequestHeaders().getFirst("Content-Type");
       if (down) {
         exchange.sendResponseHeaders(503, -1);
+        return;
+      }
+      if (!readsJson && type.equals(OtlpServer.JSON)) {
+        exchange.sendResponseHeaders(415, -1);
         return;
       }
       boolean poisoned = new String(body, ISO_8859_1).contains("poison");
@@ -189,6 +194,16 @@ class OtlpForwardingTest {
     }
     assertThat(Samples.fromJson(Files.readString(folder.resolve("rejects")), request))
         .isEqualTo(logs("shop", List.of(log("poison"))));
+  }
+
+  @Test
+  void anEncodingThatTheReceiverCannotReadHoldsUpNoOther() throws Exception {
+    readsJson = false;
+    byte[] json = Samples.toJson(logs("shop", List.of(log("a")))).getBytes(UTF_8);
+    try (var server = new OtlpServer(Fields.WHOLE_RECORD, url)) {
+      assertThat(server.post("/v1/logs", OtlpServer.JSON, json).statusCode()).isEqualTo(503);
+      assertThat(server.postLogs(logs("shop", List.of(log("b")))).statusCode()).isEqualTo(200);
+    }
   }
 
   @Test
