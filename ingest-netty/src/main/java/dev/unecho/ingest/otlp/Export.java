@@ -156,7 +156,6 @@ final class Export {
         return false;
       }
       record++;
-
       HugeRecord.begin(length());
       if (length() > bytes.length - SPARE_BYTES) {
         bytes = new byte[length() + 2 * SPARE_BYTES];

@@ -154,14 +154,24 @@ final class JsonToProtobuf implements Encoding.Reader {
       }
       converted.truncate(mark + length / 2);
     } else {
-      converted.truncate(mark);
-      for (int done = 0; done < length; done += BASE64_PIECE_BYTES) {
-        var piece =
-            ByteBuffer.wrap(bytes, mark + done, Math.min(BASE64_PIECE_BYTES, length - done));
-        converted.append(Base64.getDecoder().decode(piece));
-      }
+      decodeBase64(bytes, mark);
     }
     out.end(mark);
+  }
+
+  /** Some encoders break their lines. */
+  private void decodeBase64(byte[] bytes, int mark) {
+    int end = mark;
+    for (int i = mark; i < converted.length(); i++) {
+      if (!Character.isWhitespace(bytes[i])) {
+        bytes[end++] = bytes[i];
+      }
+    }
+    converted.truncate(mark);
+    for (int at = mark; at < end; at += BASE64_PIECE_BYTES) {
+      var piece = ByteBuffer.wrap(bytes, at, Math.min(BASE64_PIECE_BYTES, end - at));
+      converted.append(Base64.getDecoder().decode(piece));
+    }
   }
 
   private static long number(String text, Field field) {
@@ -179,7 +189,13 @@ final class JsonToProtobuf implements Encoding.Reader {
     boolean isNumber = !text.isEmpty() && text.charAt(0) <= '9';
     EnumValueDescriptor value =
         isNumber ? null : field.descriptor().getEnumType().findValueByName(text);
-    return value == null ? Integer.parseInt(text) : value.getNumber();
+    if (value != null) {
+      return value.getNumber();
+    }
+    // A sender that holds every number as a double writes 9.0.
+    double number = Double.parseDouble(text);
+    require(number == (int) number, field);
+    return (int) number;
   }
 
   private static void require(boolean fits, Field field) {

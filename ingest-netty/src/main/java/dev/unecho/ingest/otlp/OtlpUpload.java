@@ -68,7 +68,6 @@ final class OtlpUpload implements Route.Upload {
 
   private final class Reading {
     private final Export.Cursor record;
-
     private final Schema schema = kind.telemetry().records().message();
     private final boolean eventTime = rule.pipeline().rule().eventTime();
     private RecordKeys keys = newKeys.get();
