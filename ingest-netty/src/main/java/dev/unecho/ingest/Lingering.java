@@ -7,7 +7,7 @@ import java.util.function.LongSupplier;
 /**
  * Lets a busy event loop poll for a moment before it sleeps, because to wake a thread costs a
  * client more than a short command costs to answer. A loop whose last sleep was long does not poll,
- * so a lightly loaded server spends nothing on this. Its event loop owns it.
+ * so an idle server spends nothing on this. Its event loop owns it.
  */
 final class Lingering implements SelectStrategy {
   private static final long POLL_NANOS = 50_000;

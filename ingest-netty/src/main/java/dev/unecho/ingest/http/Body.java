@@ -120,7 +120,7 @@ public final class Body {
     size += count;
   }
 
-  private static Refusal tooLarge() {
+  static Refusal tooLarge() {
     return new Refusal(
         REQUEST_ENTITY_TOO_LARGE, "the body is over 64 MiB, inflated; send smaller batches");
   }

@@ -14,7 +14,6 @@ import java.util.concurrent.CompletableFuture;
  * budget of their own, so neither kind keeps the other out.
  */
 final class BodyRoom {
-
   private static final long SHORT_BYTES = 1 << 20;
 
   private final Budget shortBodies;
@@ -47,14 +46,31 @@ final class BodyRoom {
     if (missingBytes <= 0) {
       return;
     }
-    boolean isShort = Math.max(usedBytes, knownBytes) <= SHORT_BYTES;
-    if (isShort && shortBodies.tryReserve(missingBytes)) {
+    if (usedBytes > Posts.LONG_BODIES_BYTES) {
+      // What is yet to be inflated will take it past the limit, so a retry is no use.
+      throw Body.tooLarge();
+    }
+    if (Math.max(usedBytes, knownBytes) > SHORT_BYTES) {
+      payAsLong();
+    } else if (shortBodies.tryReserve(missingBytes)) {
       shortBytes += missingBytes;
-    } else if (longBodies.tryReserve(missingBytes)) {
-      longBytes += missingBytes;
-    } else if (isShort || !reserveAhead()) {
+    } else if (!reserveLong(missingBytes)) {
       throw full();
     }
+  }
+
+  /** A body of unknown size has begun as a short one, and now leaves their budget to them. */
+  private void payAsLong() throws Refusal {
+    if (!reserveLong(usedBytes - longBytes) && !reserveAhead()) {
+      throw full();
+    }
+    releaseShort();
+  }
+
+  private boolean reserveLong(long bytes) {
+    boolean free = longBodies.tryReserve(bytes);
+    longBytes += free ? bytes : 0;
+    return free;
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The action only hands over to the event loop.
@@ -95,10 +111,14 @@ final class BodyRoom {
   }
 
   void release() {
-    shortBodies.release(shortBytes);
+    releaseShort();
     longBodies.release(longBytes);
-    shortBytes = 0;
     longBytes = 0;
+  }
+
+  private void releaseShort() {
+    shortBodies.release(shortBytes);
+    shortBytes = 0;
   }
 
   static Refusal full() {

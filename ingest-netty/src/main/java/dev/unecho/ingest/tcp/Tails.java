@@ -47,20 +47,25 @@ public final class Tails {
     /** Pays for a tail of this size, and says whether the connection may read on. */
     boolean cover(long bytes) {
       if (bytes < lastBytes) {
-        release();
+        releaseShort();
+        releaseLong();
       }
       lastBytes = bytes;
-      if (longRoom == null) {
-        if (bytes <= FREE_BYTES || growShort(bytes)) {
-          return true;
-        }
-        longRoom = reserveLong();
+      if (!hasLongRoom() && (bytes <= FREE_BYTES || growShort(bytes))) {
+        // The room that it may have waited for can be held by another rule's sink for ever.
+        releaseLong();
+        return true;
       }
-      if (longRoom == null || !longRoom.isDone()) {
+      longRoom = longRoom == null ? reserveLong() : longRoom;
+      if (!hasLongRoom()) {
         return false;
       }
       releaseShort();
       return true;
+    }
+
+    private boolean hasLongRoom() {
+      return longRoom != null && longRoom.isDone();
     }
 
     /** Whether it has the turn for a long line, which others may be waiting for. */
@@ -90,8 +95,7 @@ public final class Tails {
       shortBytes = 0;
     }
 
-    private void release() {
-      releaseShort();
+    private void releaseLong() {
       if (longRoom != null) {
         longRoom = null;
         longLines.release(LONG_LINE_BYTES);

@@ -24,7 +24,9 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.zip.GZIPOutputStream;
@@ -43,6 +45,7 @@ class BodyRoomTest {
   private final HttpClient client =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
   private final Budget budget = new Budget(Posts.LONG_BODIES_BYTES);
+  private final Budget shortBodies = new Budget(1 << 20);
   private final Deduplicator engine = Deduplicator.builder().build();
   private final Semaphore sinkIsUp = new Semaphore(1);
   private final Pipeline pipeline =
@@ -61,6 +64,7 @@ class BodyRoomTest {
     pipeline.close();
     engine.close();
     assertThat(budget.freeBytes()).isEqualTo(Posts.LONG_BODIES_BYTES);
+    assertThat(shortBodies.freeBytes()).isEqualTo(1 << 20);
   }
 
   @ParameterizedTest
@@ -73,12 +77,21 @@ class BodyRoomTest {
     while (budget.freeBytes() >= 0) {
       Thread.sleep(5);
     }
-    assertThat(post(events, "short\n", encoding).get().statusCode()).isEqualTo(200);
+    assertThat(post(events, "short\n".repeat(50_000), encoding).get().statusCode()).isEqualTo(200);
     assertThat(post(events, LONG_BODY, encoding).get().statusCode()).isEqualTo(429);
     assertThat(waiting).isNotDone();
     budget.release(HELD_BYTES);
 
     assertThat(waiting.get().body()).contains("\"passed\":1,\"duplicates\":3999");
+  }
+
+  @Test
+  void aBodyThatInflatesPastTheLimitIsNotWorthARetry() throws Exception {
+    byte[] noise = new byte[4 << 20];
+    new Random(1).nextBytes(noise);
+    String text = "x".repeat(63 << 20) + Base64.getEncoder().encodeToString(noise);
+
+    assertThat(post(listen(Duration.ofMinutes(1)), text, "gzip").get().statusCode()).isEqualTo(413);
   }
 
   @Test
@@ -109,7 +122,7 @@ class BodyRoomTest {
         new Posts(
             List.of(new EventsRoute()),
             new Rules(List.of(rule)),
-            new Budget(1 << 20),
+            shortBodies,
             budget,
             replyTimeout);
     var address = Addresses.parse("0");

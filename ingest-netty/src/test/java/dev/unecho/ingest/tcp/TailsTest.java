@@ -30,4 +30,19 @@ class TailsTest {
     assertThat(second.cover(0)).isTrue();
     assertThat(budget.freeBytes()).isEqualTo(65 * MIB);
   }
+
+  @Test
+  void aLineThatWaitsGoesOnOnceTheShortLinesHaveRoomForIt() {
+    Tails.Room crowd = tails.newRoom();
+    Tails.Room late = tails.newRoom();
+    assertThat(budget.tryReserve(30 * MIB)).isTrue();
+    assertThat(crowd.cover(4 * MIB)).isTrue();
+    assertThat(late.cover(10_000)).isFalse();
+
+    assertThat(crowd.cover(0)).isTrue();
+
+    assertThat(late.cover(10_000)).isTrue();
+    assertThat(late.isLong()).isFalse();
+    assertThat(budget.freeBytes()).isEqualTo(35 * MIB);
+  }
 }
