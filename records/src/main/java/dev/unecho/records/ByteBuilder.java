@@ -44,7 +44,7 @@ public final class ByteBuilder {
   }
 
   /** Clears a scratch buffer, and gives back the memory that a rare large record took. */
-  public void reset() {
+  void reset() {
     length = 0;
     shrinkTo(KEPT_BYTES);
   }
