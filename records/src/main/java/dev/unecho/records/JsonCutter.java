@@ -21,7 +21,7 @@ final class JsonCutter extends Cutter {
   private long arrayLine;
   private boolean afterBroken;
 
-  /** Whether the last record was broken, and may have taken the array's closing bracket. */
+  /** Whether the last record ends in a bracket that is not its own, and so the array's. */
   private boolean tookBracket;
 
   /** How much white space has been passed on this line, while nothing else has. */
@@ -228,7 +228,10 @@ final class JsonCutter extends Cutter {
     if (end - start > Limits.RECORD_BYTES) {
       throw tooLong(out);
     }
-    tookBracket = bytes[end - 1] == ']' && !validator.isValid(bytes, start, end);
+    tookBracket =
+        bytes[end - 1] == ']'
+            && validator.validEnd(bytes, start, end) == JsonScanner.NOT_VALID
+            && !validator.endedEarly();
     ByteBuilder data = out.data();
     int recordStart = data.length();
     if (compact) {

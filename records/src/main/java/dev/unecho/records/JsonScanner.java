@@ -65,12 +65,17 @@ final class JsonScanner {
     }
   }
 
+  /** Whether the last {@link Invalid} text was sound as far as it went. */
+  boolean endedEarly() {
+    return faultAt >= end;
+  }
+
   /** Why the text that starts at {@code from} was {@link Invalid}. */
   String fault(byte[] bytes, int from) {
     if (tooDeep) {
       return "it is nested deeper than the limit of " + Limits.NESTING;
     }
-    if (faultAt >= end) {
+    if (endedEarly()) {
       return "it is not valid JSON: it ends too early";
     }
     int found = bytes[faultAt] & 0xFF;

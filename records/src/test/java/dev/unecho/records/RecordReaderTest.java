@@ -110,7 +110,18 @@ class RecordReaderTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", ",", "\n", ",{'a':", ", 7", ",\n[{'a':2}]", "]\n[{'a':2}"})
+  @ValueSource(
+      strings = {
+        "",
+        ",",
+        "\n",
+        ",{'a':",
+        ", 7",
+        ",{'a':[2]",
+        ",{'a':'[x]",
+        ",\n[{'a':2}]",
+        "]\n[{'a':2}"
+      })
   void anArrayThatIsCutShortFails(String end) {
     String text = ("[{'a':1}" + end).replace('\'', '"');
     assertThatThrownBy(() -> Reading.of("a.json", text, Fields.WHOLE_RECORD))
