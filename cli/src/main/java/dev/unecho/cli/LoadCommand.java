@@ -136,7 +136,7 @@ final class LoadCommand implements Callable<Integer> {
   @Option(
       names = "--token-file",
       paramLabel = "FILE",
-      description = "A file with the bearer token or RESP password.")
+      description = "A file with the bearer token or RESP password, such as /run/secrets/token.")
   @Nullable Path tokenFile;
 
   @Option(
