@@ -95,9 +95,10 @@ public final class CsvRow {
             "its quotes may be text, or hold one cell's tabs and lines; state --no-quotes or --quotes");
   }
 
+  /** Whether the row, with its quotes as text, has cells enough for two rows or for a whole one. */
   private boolean isInDoubt() {
     return quotedBreak
-        ? width != ANY_WIDTH && quotedSeparators >= width - 1
+        ? width != ANY_WIDTH && Math.max(size, width) + quotedSeparators >= 2 * width - 1
         : quotedSeparators > 0 && size < width;
   }
 

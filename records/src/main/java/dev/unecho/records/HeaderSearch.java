@@ -27,6 +27,9 @@ final class HeaderSearch {
 
   private static final int MOST_TITLE_ROWS = 10;
 
+  /** The fewest columns, and rows, whose evenness is no chance. */
+  private static final int WIDE_TABLE = 3;
+
   private final String source;
   private final Fields fields;
   private final List<CsvSample> samples;
@@ -89,6 +92,20 @@ final class HeaderSearch {
     return exhausted || first.row() + 1 < first.sample().size() ? first : null;
   }
 
+  /** Whether rows yet to come could show that the first row with the named columns is a title. */
+  boolean mayMeetRival() {
+    return !Columns.required(fields).isEmpty()
+        && samples.stream().noneMatch(sample -> sample.size() > MOST_TITLE_ROWS + 1);
+  }
+
+  /** Refuses the table if a header that was taken from fewer rows has a rival among these. */
+  void confirm(Choice taken) {
+    Choice header = byNames();
+    if (header != null && header.line() != taken.line()) {
+      throw doubt(taken, header);
+    }
+  }
+
   private boolean hasNames(CsvSample sample, int row) {
     return Columns.missing(sample.cells(row), fields).isEmpty();
   }
@@ -127,8 +144,9 @@ final class HeaderSearch {
 
   /**
    * Whether the rows above one are surely titles. There are two signs: an empty row or a {@code #}
-   * on each sets them apart, and the row holds names above numbers or dates. One sign does for a
-   * single row, which could only have been the header. More rows could be data, and need both.
+   * on each sets them apart, and the row holds names above numbers or dates, or {@linkplain
+   * #opensWideTable a wide table}. One sign does for a single row, which could only have been the
+   * header. More rows could be data, and need both.
    */
   private static boolean hasTitlesAbove(Choice header) {
     CsvSample sample = header.sample();
@@ -139,8 +157,20 @@ final class HeaderSearch {
     boolean setApart =
         (sample.followsGap(row) && !sample.followsGap(row + 1))
             || IntStream.range(0, row).allMatch(sample::isComment);
-    boolean aboveNumbers = sample.hasNumber(row + 1);
-    return row == 1 ? setApart || aboveNumbers : setApart && aboveNumbers;
+    boolean aboveTable = sample.hasNumber(row + 1) || opensWideTable(sample, row);
+    return row == 1 ? setApart || aboveTable : setApart && aboveTable;
+  }
+
+  /**
+   * Whether rows without the separator give way to rows that it splits too evenly for a list of
+   * values. A space after it is a sign of prose.
+   */
+  private static boolean opensWideTable(CsvSample sample, int row) {
+    int width = sample.width(row);
+    int end = Math.min(sample.size(), MOST_TITLE_ROWS + 1);
+    return Math.min(width, end - row) >= WIDE_TABLE
+        && IntStream.range(0, end).allMatch(i -> sample.width(i) == (i < row ? 1 : width))
+        && sample.cells(row).stream().noneMatch(cell -> cell.startsWith(" "));
   }
 
   private RecordException doubt(Choice one, Choice other) {

@@ -176,7 +176,7 @@ final class TextReader implements RecordReader {
     try {
       InputStream text = TextStream.open(input, options.encoding(), counter);
       if (isTable()) {
-        return openTable(input.name(), text);
+        return openTable(input, text);
       }
       Framer framer = format == Format.NDJSON ? Framer.json() : Framer.lines(format);
       return new Source(input.name(), text, framer, null);
@@ -185,11 +185,12 @@ final class TextReader implements RecordReader {
     }
   }
 
-  private @Nullable Source openTable(String name, InputStream text) throws IOException {
+  private @Nullable Source openTable(Input input, InputStream text) throws IOException {
+    String name = input.name();
     Format named = options.format() == null ? Format.ofFileName(name) : null;
     CsvHead.Table table = null;
     try {
-      table = new CsvHead(name, named == null ? format : named, options, fields).read(text);
+      table = new CsvHead(input, named == null ? format : named, options, fields).read(text);
     } finally {
       if (table == null) {
         text.close();

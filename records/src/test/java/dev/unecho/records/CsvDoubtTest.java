@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayInputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -43,6 +46,40 @@ class CsvDoubtTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"ID,77\nBy,me\n\nv,id\nx,1\nx,2\n", "ID\nMarch\n\nv,id\nx,1"})
+  void aSlowPipeFailsOnceItsHeaderProvesDoubtful(String text) {
+    for (int piece = 1; piece <= 3; piece++) {
+      Input input = Input.of("a.csv", Reading.trickle(text.getBytes(UTF_8), piece));
+      assertThatThrownBy(() -> Reading.of(List.of(input), ReadOptions.DEFAULTS, ID))
+          .hasMessageStartingWith("a.csv could have its header on line 1 or on line 4");
+    }
+  }
+
+  @Test
+  void aPipeGivesItsFirstRowWithoutWaitingForMore() {
+    var pipe = new ByteArrayInputStream("id,v\n1,x\n2,y\n".getBytes(UTF_8));
+    InputStream firstRows =
+        new FilterInputStream(pipe) {
+          @Override
+          public int read(byte[] bytes, int offset, int length) {
+            return pipe.read(bytes, offset, 1);
+          }
+        };
+    List<Input> inputs = List.of(Input.of("a.csv", firstRows));
+    try (RecordReader reader = RecordReader.open(inputs, ReadOptions.DEFAULTS, ID)) {
+      assertThat(reader.read(new Chunk())).isTrue();
+      assertThat(pipe.available()).isEqualTo("2,y\n".length());
+    }
+  }
+
+  @Test
+  void aWideHeaderIsFoundUnderTitlesThatHoldTheKeysName() throws IOException {
+    String table = "v".repeat(10_000) + ",id\nx,1\n";
+    List<Input> inputs = files("ID\nMarch\n\n" + table, table);
+    assertThat(Reading.of(inputs, ReadOptions.DEFAULTS, ID).text()).isEqualTo(table + "x,1\n");
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"name\nann\nid\nbob\n", "a,b,c\n1,,\n2,,\nid,x,y\n3,,\n"})
   void aValueThatIsTheKeysNameIsNoHeader(String text) {
     assertThatThrownBy(() -> Reading.of("a.csv", text, ID))
@@ -56,12 +93,26 @@ class CsvDoubtTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"id,,\nann,a,b\nbob,c,d\n", "tags\nred\nblue\na;b\nc;d\ne;f\ng;h\n"})
+  @ValueSource(
+      strings = {
+        "id,,\nann,a,b\nbob,c,d\n",
+        "tags\nred\nblue\na;b\nc;d\ne;f\ng;h\n",
+        "tags\nred\na;b;c\nd;e;f\ng;h;i\n",
+        "tags\na;b;c\nd;e;f\ng;h\n",
+        "place\nRome, Lazio, Italy\nGraz, Styria, Austria\nLyon, Rhone, France\n"
+      })
   void rowsThatOnlyMightBeTitlesAreRefusedUntilTheHeaderIsStated(String text) {
     assertThatThrownBy(() -> Reading.of("a.csv", text, Fields.WHOLE_RECORD))
         .hasMessageEndingWith("--header-line");
     List<Input> inputs = List.of(Reading.input("a.csv", text));
     assertThat(Reading.of(inputs, headerOn(1), Fields.WHOLE_RECORD).text()).isEqualTo(text);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Staff\n", "Staff\nMarch\n\n"})
+  void titlesAboveAWideTableOfTextAreDropped(String titles) {
+    String table = "name,city,role\nann,Rome,cook\nbob,Oslo,\n";
+    assertThat(Reading.of("a.csv", titles + table, Fields.WHOLE_RECORD).text()).isEqualTo(table);
   }
 
   @Test
@@ -189,6 +240,19 @@ class CsvDoubtTest {
     assertThat(keysWithQuotes(text, true)).containsExactly("[\"1\"]");
     assertThat(Reading.of("a.tsv", "a\tb\tid\n\"\t\"\t1\n", ID).keys().get(0))
         .startsWith("UNREADABLE");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"1\t\"Hi\n5\"\tx\n", "1\t\"Hi\n5\"\t\n"})
+  void inTsvQuotesInTwoColumnsDoNotJoinTwoRows(String rows) {
+    for (boolean header : new boolean[] {true, false}) {
+      List<Input> inputs = List.of(Reading.input("a.tsv", "id\tv\n" + rows));
+      ReadOptions options = new ReadOptions(null, null, header, UTF_8);
+      assertThat(Reading.of(inputs, options, Fields.WHOLE_RECORD).keys())
+          .last()
+          .asString()
+          .endsWith("state --no-quotes or --quotes");
+    }
   }
 
   private static List<String> keysWithQuotes(String text, boolean quotes) {

@@ -52,6 +52,7 @@ class CsvTest {
         "id,v\r\n1,x\r\n2,y",
         "id,v,\"a\rb\"\n1,x,\n2,y,\n",
         "id,v\r1,x\r2,y\r",
+        "id,v,5\" disk\r1,x,\r2,y,\r",
         "\uFEFF\"id\",\"v\"\n\"1\",\"x\"\n\"2\",\"y\"\n",
         "ID;V\n1;x\n2;y\n",
         " Id \tv\n1\tx\n2\ty\n",
