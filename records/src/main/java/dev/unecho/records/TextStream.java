@@ -2,7 +2,6 @@ package dev.unecho.records;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -66,19 +65,14 @@ final class TextStream {
   }
 
   /** Also remembers the end, which a terminal reports only once. */
-  private static final class Counted extends FilterInputStream {
+  private static final class Counted extends BulkInputStream {
+    private final InputStream in;
     private final AtomicLong count;
     private boolean ended;
 
     Counted(InputStream in, AtomicLong count) {
-      super(in);
+      this.in = in;
       this.count = count;
-    }
-
-    @Override
-    public int read() throws IOException {
-      byte[] one = new byte[1];
-      return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
     }
 
     @Override
@@ -87,6 +81,16 @@ final class TextStream {
       ended = read < 0;
       count.addAndGet(Math.max(read, 0));
       return read;
+    }
+
+    @Override
+    public int available() throws IOException {
+      return in.available();
+    }
+
+    @Override
+    public void close() throws IOException {
+      in.close();
     }
   }
 

@@ -1,13 +1,13 @@
 package dev.unecho.records.parquet;
 
+import dev.unecho.records.BulkInputStream;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 
 /** A range of a file as a stream. It leaves the channel as it is, so many may be open at once. */
-final class FileSlice extends InputStream {
+final class FileSlice extends BulkInputStream {
   /** The JDK copies each read through a native buffer of its size, and keeps that buffer. */
   static final int MAX_TRANSFER_BYTES = 256 << 10;
 
@@ -19,12 +19,6 @@ final class FileSlice extends InputStream {
     this.channel = channel;
     this.position = position;
     end = position + length;
-  }
-
-  @Override
-  public int read() throws IOException {
-    byte[] one = new byte[1];
-    return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
   }
 
   @Override

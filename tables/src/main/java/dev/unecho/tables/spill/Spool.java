@@ -1,5 +1,6 @@
 package dev.unecho.tables.spill;
 
+import dev.unecho.records.BulkInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -77,14 +78,8 @@ public final class Spool extends OutputStream {
 
   /** Returns a stream of all the bytes. */
   public InputStream newStream() {
-    return new InputStream() {
+    return new BulkInputStream() {
       private long position;
-
-      @Override
-      public int read() throws IOException {
-        byte[] one = new byte[1];
-        return read(one, 0, 1) < 0 ? -1 : Byte.toUnsignedInt(one[0]);
-      }
 
       @Override
       public int read(byte[] bytes, int offset, int length) throws IOException {
