@@ -108,6 +108,17 @@ class FileTargetTest {
   }
 
   @Test
+  void aMemberWithoutANameIsNotLostInCsv() throws IOException {
+    trial.file("d.ndjson", "{\"id\":1,\"v\":1,\"\":7}\n");
+    trial.file("old.csv", "id,v\n");
+
+    for (String target : new String[] {"new.csv", "old.csv"}) {
+      assertThatThrownBy(() -> trial.run("d.ndjson --key id --by v --into " + target))
+          .hasMessageContaining("has no name");
+    }
+  }
+
+  @Test
   void noTargetIsStartedThatLacksItsKey() throws IOException {
     trial.file("d.ndjson", "{\"a\":{\"b\":1},\"v\":1}\n");
 

@@ -44,6 +44,11 @@ final class CsvRows implements Layout {
   @Override
   public Layout with(Map<String, ColumnType> added) {
     List<String> names = List.copyOf(added.keySet());
+    if (names.stream().anyMatch(String::isBlank)) {
+      throw RecordException.failure(
+          "a column of the input has no name, so CSV or TSV would lose it;"
+              + " name it, or write NDJSON or Parquet");
+    }
     return new CsvRows(
         columns.isEmpty() ? CsvLayout.of(csv.separator(), names) : csv.withColumns(names));
   }
