@@ -136,6 +136,34 @@ class ParquetTest {
     assertSameTable("FROM '~/out.parquet'", "FROM '~/in.parquet' WHERE n >= 19991");
   }
 
+  /** The first column's page is larger than all the room for pages, and has 15 kB of levels. */
+  @Test
+  void theNullsOfAPageOnDiskStayInTheirRows() throws Exception {
+    sql(
+        """
+        COPY (SELECT CASE WHEN hash(i) % 3 > 0 THEN i || repeat('x', 450) END AS a, i AS n,
+          i % 500 AS id FROM range(120000) r(i)) TO '~/in.parquet'""");
+
+    trial.run("in.parquet --key id --by n -o out.parquet");
+
+    assertSameTable("FROM '~/out.parquet'", "FROM '~/in.parquet' WHERE n >= 119500");
+  }
+
+  /** Most of the values are distinct, yet without a dictionary they would take 50 MB. */
+  @Test
+  void aLongValueThatRepeatsAmongShortOnesStaysInTheDictionary() throws Exception {
+    sql(
+        """
+        COPY (SELECT i AS n, CASE WHEN i % 8 > 0 THEN i::TEXT ELSE repeat('x', 20000) END AS v
+        FROM range(20000) r(i)) TO '~/in.parquet' (DICTIONARY_SIZE_LIMIT 100000)""");
+
+    trial.run("in.parquet --key n -o out.parquet");
+
+    assertThat(
+            sql("SELECT max(total_uncompressed_size) < 1e6 FROM parquet_metadata('~/out.parquet')"))
+        .containsExactly("true");
+  }
+
   /** A reader that trusts the statistics skips rows if they are wrong. */
   @Test
   void statisticsCoverTheRowsThatAreCopied() throws Exception {

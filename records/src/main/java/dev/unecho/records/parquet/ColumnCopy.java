@@ -34,6 +34,14 @@ final class ColumnCopy {
     }
   }
 
+  /** Only the end of a column of lists shows whether its rows were in step. */
+  void finish(long endRow) throws IOException {
+    for (; from.isInLists() && nextRow < endRow; nextRow++) {
+      skipRow();
+    }
+    from.requireEnd();
+  }
+
   private void skipRow() throws IOException {
     do {
       from.skip();
@@ -42,7 +50,13 @@ final class ColumnCopy {
 
   private void copyRow() throws IOException {
     int repetition = 0;
+    long before = 0;
+    long continued = 0;
     do {
+      if (repetition > 0) {
+        before = continued++ == 0 ? to.memoryBytes() : before;
+        Shape.requireWithinLimit(Math.max(continued, to.memoryBytes() - before));
+      }
       if (from.isPresent()) {
         to.addPresent(repetition);
         copyValue();

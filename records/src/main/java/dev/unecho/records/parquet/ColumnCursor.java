@@ -1,5 +1,7 @@
 package dev.unecho.records.parquet;
 
+import static dev.unecho.records.parquet.ParquetFile.requireSound;
+
 import dev.unecho.records.Limits;
 import dev.unecho.records.parquet.DataPage.Numbers;
 import java.io.IOException;
@@ -33,6 +35,7 @@ final class ColumnCursor {
   private int[] positions = new int[0];
 
   private int dictionarySize;
+  private boolean inLists;
   private long entriesInLaterPages;
   private int entriesInPage;
   private Numbers repetitions = () -> 0;
@@ -52,11 +55,7 @@ final class ColumnCursor {
 
   ColumnCursor(ParquetFile file, ColumnChunkMetaData chunk, PageCodec codec, Buffers buffers) {
     this.buffers = buffers;
-    try {
-      column = file.schema().getColumnDescription(chunk.getPath().toArray());
-    } catch (RuntimeException e) {
-      throw file.unreadable(e);
-    }
+    column = file.schema().getColumnDescription(chunk.getPath().toArray());
     pages = new ColumnPages(file, chunk, codec);
     width = Plain.widthOf(column.getPrimitiveType());
     presentLevel = column.getMaxDefinitionLevel();
@@ -90,19 +89,36 @@ final class ColumnCursor {
     if (isPresent() && hasIds) {
       ids.next();
     } else if (isPresent()) {
-      position += width == Plain.VARIABLE ? Integer.BYTES + values.intAt(position) : width;
+      position = endOfValue(values, position);
     }
     onEntry = false;
   }
 
+  private int endOfValue(PageBytes page, int at) {
+    int start = width == Plain.VARIABLE ? at + Integer.BYTES : at;
+    int size = width == Plain.VARIABLE ? page.intAt(at) : width;
+    return Objects.checkFromIndexSize(start, size, page.length()) + size;
+  }
+
   /** Moves past the next entry, which must have a value, and shows that. */
   void take() throws IOException {
+    requireSound(isPresent());
     if (hasId()) {
       lookUp(takeId());
     } else {
       onEntry = false;
       position = show(values, position);
     }
+  }
+
+  /** Whether it has begun on a column of lists, whose entries do not tell how many rows it has. */
+  boolean isInLists() {
+    return inLists;
+  }
+
+  /** Call it after the group's last row. Entries left over mean that rows were out of step. */
+  void requireEnd() {
+    requireSound(!inLists || (!onEntry && entriesInPage + entriesInLaterPages == 0));
   }
 
   /** Whether the value of the next entry is in the dictionary. */
@@ -171,8 +187,13 @@ final class ColumnCursor {
       readPage();
     }
     entriesInPage--;
-    repetition = repeats ? repetitions.next() : 0;
-    definition = allPresent ? presentLevel : definitions.next();
+    if (repeats) {
+      repetition = Objects.checkIndex(repetitions.next(), column.getMaxRepetitionLevel() + 1);
+      requireSound(inLists || repetition == 0);
+      inLists = true;
+    }
+    definition =
+        allPresent ? presentLevel : Objects.checkIndex(definitions.next(), presentLevel + 1);
     onEntry = true;
   }
 
@@ -187,18 +208,26 @@ final class ColumnCursor {
       return;
     }
     pages.readBody(header, buffers.page());
-    if (header.isSetData_page_header() || header.isSetData_page_header_v2()) {
+    int entries = DataPage.entriesOf(header);
+    requireSound(entries >= 0 && entries <= entriesInLaterPages);
+    if (entries > 0) {
       enter(DataPage.of(header, column, buffers.page()), buffers.page());
     }
   }
 
   private void index(PageBytes dictionary, int size) {
-    dictionarySize = Objects.checkIndex(size, dictionary.length() + 1);
+    requireSound(dictionarySize == 0 && !isBoolean());
+    int leastBytes = width == Plain.VARIABLE ? Integer.BYTES : width;
+    dictionarySize = Objects.checkIndex(size, dictionary.length() / leastBytes + 1);
     positions = new int[width == Plain.VARIABLE ? size : 0];
     for (int id = 0, at = 0; id < positions.length; id++) {
       positions[id] = at;
-      at += Integer.BYTES + dictionary.intAt(at);
+      at = endOfValue(dictionary, at);
     }
+  }
+
+  private boolean isBoolean() {
+    return column.getPrimitiveType().getPrimitiveTypeName() == PrimitiveTypeName.BOOLEAN;
   }
 
   private void enter(DataPage layout, PageBytes page) throws IOException {
@@ -208,10 +237,9 @@ final class ColumnCursor {
     definitions = layout.definitions().open(page, layout.entries());
     allPresent = layout.isAllPresent(page);
     hasIds = layout.encoding().usesDictionary();
-    boolean bits = column.getPrimitiveType().getPrimitiveTypeName() == PrimitiveTypeName.BOOLEAN;
     if (hasIds) {
       ids = layout.ids(page);
-    } else if (layout.encoding() == Encoding.PLAIN && !bits) {
+    } else if (layout.encoding() == Encoding.PLAIN && !isBoolean()) {
       values = page;
       position = layout.valuesStart();
     } else {

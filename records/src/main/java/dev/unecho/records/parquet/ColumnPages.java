@@ -54,15 +54,18 @@ final class ColumnPages {
     if (size > file.size() - position || length > chunk.getTotalUncompressedSize()) {
       throw fault("is larger than its column");
     }
-    if (header.isSetCrc()) {
-      requireChecksum(file.slice(position, size), header.getCrc());
-    }
     // The second version of a page leaves its levels uncompressed, and may leave the rest so.
     DataPageHeaderV2 second = header.getData_page_header_v2();
     int levels =
         second == null
             ? 0
             : second.getRepetition_levels_byte_length() + second.getDefinition_levels_byte_length();
+    if (levels < 0 || levels > Math.min(size, length)) {
+      throw fault("has a damaged header");
+    }
+    if (header.isSetCrc()) {
+      requireChecksum(file.slice(position, size), header.getCrc());
+    }
     boolean compressed = second == null || second.isIs_compressed();
     page.begin(length);
     file.slice(position, levels).transferTo(page);

@@ -114,7 +114,7 @@ final class ColumnWriter {
   private void endPage() throws IOException {
     if (usesDictionary
         && pages.isEmpty()
-        && dictionary.size() >= MAX_DISTINCT_SHARE * draft.idCount()) {
+        && dictionary.values().size() >= MAX_DISTINCT_SHARE * draft.spelledBytes(dictionary)) {
       groupsWithoutDictionary = draft.isFull() || dictionary.size() == 0 ? 0 : GROUPS_PER_TRIAL;
       draft.spellOut(dictionary);
       dictionary = new ValueDictionary(column.getPrimitiveType());

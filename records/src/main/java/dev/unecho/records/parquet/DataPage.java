@@ -2,6 +2,7 @@ package dev.unecho.records.parquet;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.bytes.BytesUtils;
@@ -10,7 +11,6 @@ import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.values.ValuesReader;
 import org.apache.parquet.column.values.bitpacking.ByteBitPackingValuesReader;
 import org.apache.parquet.column.values.bitpacking.Packer;
-import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridDecoder;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.PageHeader;
@@ -38,12 +38,20 @@ record DataPage(int entries, Levels repetitions, Levels definitions, Encoding en
 
     Numbers open(PageBytes page, int entries) throws IOException {
       if (inRuns) {
-        return runs(BytesUtils.getWidthFromMaxInt(highest), page, start, length);
+        return new RunDecoder(BytesUtils.getWidthFromMaxInt(highest), page.stream(start, length));
       }
       ValuesReader packed = new ByteBitPackingValuesReader(highest, Packer.BIG_ENDIAN);
       packed.initFromPage(entries, ByteBufferInputStream.wrap(page.whole(start, length)));
       return packed::readInteger;
     }
+  }
+
+  /** A page of any other kind has none. */
+  static int entriesOf(PageHeader header) {
+    if (header.isSetData_page_header_v2()) {
+      return header.getData_page_header_v2().getNum_values();
+    }
+    return header.isSetData_page_header() ? header.getData_page_header().getNum_values() : 0;
   }
 
   static DataPage of(PageHeader header, ColumnDescriptor column, PageBytes page) {
@@ -74,6 +82,7 @@ record DataPage(int entries, Levels repetitions, Levels definitions, Encoding en
     if (stored == Encoding.RLE) {
       return new Levels(highest, at + Integer.BYTES, page.intAt(at), true);
     }
+    ParquetFile.requireSound(stored.name().equals("BIT_PACKED"));
     int bits = Math.multiplyExact(entries, BytesUtils.getWidthFromMaxInt(highest));
     return new Levels(highest, at, BytesUtils.paddedByteCountFromBits(bits), false);
   }
@@ -82,19 +91,15 @@ record DataPage(int entries, Levels repetitions, Levels definitions, Encoding en
     return Encoding.valueOf(stored.name());
   }
 
-  private static Numbers runs(int bits, PageBytes page, int start, int length) throws IOException {
-    return new RunLengthBitPackingHybridDecoder(bits, page.stream(start, length))::readInt;
-  }
-
   int valuesStart() {
     return definitions.end();
   }
 
   /** The ids of a page that uses a dictionary. Their width comes first, if there are any. */
   Numbers ids(PageBytes page) throws IOException {
-    int start = Math.min(valuesStart() + 1, page.length());
-    int bits = page.stream(valuesStart(), start - valuesStart()).read();
-    return bits <= 0 ? () -> 0 : runs(bits, page, start, page.length() - start);
+    InputStream in = page.stream(valuesStart(), page.length() - valuesStart());
+    int bits = in.read();
+    return bits == 0 ? () -> 0 : new RunDecoder(Math.max(0, bits), in);
   }
 
   /** Whether the levels say in one run that no entry lacks its value, as they mostly do. */

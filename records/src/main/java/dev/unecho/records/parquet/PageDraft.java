@@ -85,8 +85,9 @@ final class PageDraft {
     ids[idCount++] = id;
   }
 
-  int idCount() {
-    return idCount;
+  /** How large the values would be, were they spelled out. */
+  long spelledBytes(ValueDictionary dictionary) {
+    return Arrays.stream(ids, 0, idCount).mapToLong(dictionary::bytesOf).sum();
   }
 
   /** Replaces the ids by their values. */

@@ -11,11 +11,15 @@ import java.nio.channels.FileChannel;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.format.Util;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.io.ParquetDecodingException;
 import org.apache.parquet.schema.MessageType;
 
 /** An open Parquet file and its footer. Any thread may read from it. */
@@ -34,6 +38,7 @@ final class ParquetFile implements Closeable {
     this.ownsChannel = ownsChannel;
     try {
       footer = readFooter();
+      requireWholeGroups();
     } catch (IOException | RuntimeException e) {
       close();
       throw unreadable(e);
@@ -52,8 +57,30 @@ final class ParquetFile implements Closeable {
       throw new IOException("it has no footer, so it is cut short or in another format");
     }
     InputStream bytes = new BufferedInputStream(slice(end - length, length));
-    return new ParquetMetadataConverter()
-        .readParquetMetadata(bytes, ParquetMetadataConverter.NO_FILTER);
+    return new ParquetMetadataConverter().fromParquetMetadata(Util.readFileMetaData(bytes, length));
+  }
+
+  /** A group that understated its rows would lose the others without a word. */
+  private void requireWholeGroups() {
+    List<ColumnDescriptor> columns = schema().getColumns();
+    for (BlockMetaData group : footer.getBlocks()) {
+      List<ColumnChunkMetaData> chunks = group.getColumns();
+      long rows = group.getRowCount();
+      requireSound(rows == 0 || (rows > 0 && chunks.size() == columns.size()));
+      for (int i = 0; i < chunks.size(); i++) {
+        long entries = chunks.get(i).getValueCount();
+        boolean repeats = columns.get(i).getMaxRepetitionLevel() > 0;
+        requireSound(entries == rows || (repeats && entries > rows && rows > 0));
+        requireSound(Arrays.equals(chunks.get(i).getPath().toArray(), columns.get(i).getPath()));
+      }
+    }
+  }
+
+  /** Throws what {@link #unreadable} reports as damage. */
+  static void requireSound(boolean sound) {
+    if (!sound) {
+      throw new ParquetDecodingException("the file contradicts itself");
+    }
   }
 
   String name() {
@@ -101,7 +128,8 @@ final class ParquetFile implements Closeable {
     while (cause.getCause() != null) {
       cause = cause.getCause();
     }
-    String why = cause instanceof IOException ? cause.getMessage() : "it is damaged";
+    boolean explained = cause instanceof IOException && cause.getMessage() != null;
+    String why = explained ? cause.getMessage() : "it is damaged";
     return RecordException.failure(name + " cannot be read as Parquet: " + why, fault);
   }
 

@@ -14,6 +14,7 @@ import dev.unecho.records.TemporaryFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -153,6 +154,9 @@ public final class ParquetReader implements RecordReader {
           line.clear();
           spell();
           chunk.add(line.bytes(), 0, line.length(), group.firstInFile() + ++done);
+        }
+        if (areRead()) {
+          Arrays.stream(columns).forEach(ColumnCursor::requireEnd);
         }
       } catch (IOException | RuntimeException e) {
         throw group.file().unreadable(e);

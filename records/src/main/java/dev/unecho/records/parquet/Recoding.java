@@ -1,7 +1,12 @@
 package dev.unecho.records.parquet;
 
+import static dev.unecho.records.parquet.ParquetFile.requireSound;
+
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
@@ -18,16 +23,23 @@ final class Recoding {
   /** The library unpacks all of a page's deltas at once, into eight bytes each. */
   private static final int MAX_DELTAS = PageRoom.MAX_PIECE_BYTES / Long.BYTES;
 
+  private static final int MAX_BLOCK_DELTAS = 1 << 20;
+
   private final ColumnDescriptor column;
   private final Encoding encoding;
   private final PageBytes encoded;
   private final int start;
   private final int length;
+  private final int width;
+  private final int entries;
   private final int count;
+  private int position;
 
   Recoding(ColumnDescriptor column, DataPage layout, PageBytes page) throws IOException {
     this.column = column;
     encoding = layout.encoding();
+    width = Plain.widthOf(column.getPrimitiveType());
+    entries = layout.entries();
     count = layout.countValues(page);
     if (count > MAX_DELTAS && encoding.name().startsWith("DELTA")) {
       throw new IOException(
@@ -56,6 +68,7 @@ final class Recoding {
         case DOUBLE -> batch.add(Double.doubleToRawLongBits(values.readDouble()));
         default -> {
           ByteBuffer bytes = values.readBytes().toByteBuffer();
+          requireSound(width == Plain.VARIABLE || bytes.remaining() == width);
           batch.add(bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
         }
       }
@@ -67,41 +80,65 @@ final class Recoding {
   }
 
   private long mostPlainBytes() throws IOException {
-    int width = Plain.widthOf(column.getPrimitiveType());
-    if (width != Plain.VARIABLE) {
-      return (long) count * width;
+    long text = encoding == Encoding.DELTA_BYTE_ARRAY ? sumOfSharingValues() : length;
+    return width == Plain.VARIABLE ? (long) count * Integer.BYTES + text : (long) count * width;
+  }
+
+  /** Each value is some of the one before, then bytes of its own. The library checks neither. */
+  private long sumOfSharingValues() throws IOException {
+    position = start;
+    ValuesReader shared = nextLengths();
+    ValuesReader own = nextLengths();
+    long sum = 0;
+    for (int i = 0, size = 0; i < count; i++) {
+      size = Objects.checkIndex(shared.readInteger(), size + 1);
+      size += Objects.checkIndex(own.readInteger(), length);
+      sum += size;
     }
-    long bytes = (long) count * Integer.BYTES;
-    if (encoding != Encoding.DELTA_BYTE_ARRAY) {
-      return bytes + length;
-    }
-    // These values share their beginnings, so only decoding tells how long they are.
-    ValuesReader values = open();
-    for (int i = 0; i < count; i++) {
-      bytes += values.readBytes().length();
-    }
-    return bytes;
+    return sum;
   }
 
   private ValuesReader open() throws IOException {
-    if (encoding == Encoding.DELTA_LENGTH_BYTE_ARRAY) {
-      return new LengthsThenBytes();
-    }
-    ValuesReader values = encoding.getValuesReader(column, ValuesType.VALUES);
-    values.initFromPage(count, ByteBufferInputStream.wrap(encoded.whole(start, length)));
-    return values;
+    position = start;
+    return switch (encoding) {
+      case DELTA_BINARY_PACKED -> nextDeltas(length);
+      case DELTA_LENGTH_BYTE_ARRAY -> new LengthsThenBytes();
+      case RLE -> new BooleanRuns();
+      default -> {
+        // Plain values come here only if they are bits, and the library would make up the missing.
+        requireSound(encoding != Encoding.PLAIN || count <= (long) length * Byte.SIZE);
+        ValuesReader values = encoding.getValuesReader(column, ValuesType.VALUES);
+        values.initFromPage(count, ByteBufferInputStream.wrap(encoded.whole(start, length)));
+        yield values;
+      }
+    };
+  }
+
+  private ValuesReader nextLengths() throws IOException {
+    int left = encoded.length() - position;
+    return nextDeltas(Math.min(left, BATCH_BYTES + count * (Integer.BYTES + 1)));
+  }
+
+  /** Checks the sizes that deltas open with, since the library allocates whatever they say. */
+  private ValuesReader nextDeltas(int mostBytes) throws IOException {
+    InputStream sizes = encoded.stream(position, mostBytes);
+    int inBlock = Objects.checkIndex(RunDecoder.readVarInt(sizes), MAX_BLOCK_DELTAS + 1);
+    int partsOfBlock = RunDecoder.readVarInt(sizes);
+    requireSound(partsOfBlock > 0 && partsOfBlock <= inBlock);
+    Objects.checkIndex(RunDecoder.readVarInt(sizes), Math.min(entries, MAX_DELTAS) + 1);
+    ByteBufferInputStream in = ByteBufferInputStream.wrap(encoded.whole(position, mostBytes));
+    ValuesReader deltas = new DeltaBinaryPackingValuesReader();
+    deltas.initFromPage(count, in);
+    position += Math.toIntExact(in.position());
+    return deltas;
   }
 
   /** The encoding of DuckDB's largest pages. Only the lengths have to be in one piece. */
   private final class LengthsThenBytes extends ValuesReader {
-    private final ValuesReader lengths = new DeltaBinaryPackingValuesReader();
-    private int position;
+    private final ValuesReader lengths;
 
     LengthsThenBytes() throws IOException {
-      int most = Math.min(length, BATCH_BYTES + count * (Integer.BYTES + 1));
-      ByteBufferInputStream in = ByteBufferInputStream.wrap(encoded.whole(start, most));
-      lengths.initFromPage(count, in);
-      position = start + Math.toIntExact(in.position());
+      lengths = nextLengths();
     }
 
     @Override
@@ -115,6 +152,28 @@ final class Recoding {
     @Override
     public void skip() {
       position += lengths.readInteger();
+    }
+  }
+
+  private final class BooleanRuns extends ValuesReader {
+    private final RunDecoder runs;
+
+    BooleanRuns() throws IOException {
+      runs = new RunDecoder(1, encoded.stream(start + Integer.BYTES, encoded.intAt(start)));
+    }
+
+    @Override
+    public boolean readBoolean() {
+      try {
+        return runs.next() != 0;
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+
+    @Override
+    public void skip() {
+      readBoolean();
     }
   }
 }

@@ -40,7 +40,7 @@ public final class RowCopier {
   /** Writes a row, with a cell for each column that the output has beyond the input's. */
   public void write(long row, Value... cells) throws IOException {
     if (row >= groupEnd || count >= output.batchRows()) {
-      copyBatch();
+      copyBatch(row >= groupEnd);
       turnTo(row);
     }
     rows[count++] = row;
@@ -63,13 +63,16 @@ public final class RowCopier {
     }
   }
 
-  private void copyBatch() throws IOException {
+  private void copyBatch(boolean lastOfGroup) throws IOException {
     if (group == null) {
       return;
     }
     try {
       for (ColumnCopy copy : copies) {
         copy.copy(rows, count);
+        if (lastOfGroup) {
+          copy.finish(groupEnd);
+        }
       }
     } catch (IOException | RuntimeException e) {
       throw group.file().unreadable(e);
@@ -81,7 +84,7 @@ public final class RowCopier {
   /** Completes the output. The stream stays open. */
   public void finish() throws IOException {
     try (cursors) {
-      copyBatch();
+      copyBatch(true);
       output.finish();
     }
   }

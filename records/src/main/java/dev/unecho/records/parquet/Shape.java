@@ -2,6 +2,7 @@ package dev.unecho.records.parquet;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.unecho.records.Limits;
 import dev.unecho.records.RecordException;
 import java.io.IOException;
 import java.util.BitSet;
@@ -43,6 +44,14 @@ abstract class Shape {
         "the Parquet column " + place.path() + " cannot hold " + value + "; correct the value");
   }
 
+  /** A few bytes of a file can spell a list of billions. */
+  static void requireWithinLimit(long rowBytes) throws IOException {
+    if (rowBytes > Limits.RECORD_BYTES) {
+      throw new IOException(
+          "a row with a list is larger than the limit of " + (Limits.RECORD_BYTES >> 20) + " MiB");
+    }
+  }
+
   /** A node that may be missing altogether: an optional value, or a list with no elements. */
   private abstract static class Omissible extends Shape {
     Omissible(Place place) {
@@ -55,6 +64,7 @@ abstract class Shape {
         return false;
       }
       for (int i = place.firstColumn(); i < place.endColumn(); i++) {
+        ParquetFile.requireSound(columns[i].definition() < place.definition());
         columns[i].skip();
       }
       return true;
@@ -110,6 +120,7 @@ abstract class Shape {
       if (!skipIfAbsent(columns)) {
         element.assemble(columns, json);
         while (columns[place.firstColumn()].repetition() == place.repetition()) {
+          requireWithinLimit(json.bytes().length());
           json.sign(',');
           element.assemble(columns, json);
         }

@@ -66,6 +66,11 @@ final class ValueDictionary {
     visitor.visit(values.bytes(), values.offset(positions[id]), values.length(positions[id]));
   }
 
+  /** What a value takes in a page. */
+  int bytesOf(int id) {
+    return (id + 1 < size ? positions[id + 1] : values.size()) - positions[id];
+  }
+
   int size() {
     return size;
   }

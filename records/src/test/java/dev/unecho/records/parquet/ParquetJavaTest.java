@@ -1,12 +1,8 @@
 package dev.unecho.records.parquet;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.unecho.records.parquet.OneColumn.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.unecho.records.Chunk;
-import dev.unecho.records.Fields;
-import dev.unecho.records.Input;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
@@ -51,17 +47,10 @@ class ParquetJavaTest {
                 .withDictionaryPageSize(4096)
                 .withPageRowCountLimit(700)
                 .build());
-    var copy = new ByteArrayOutputStream();
-    try (ParquetReader reader = open(file)) {
-      RowCopier copier = reader.newCopier(reader.schema(), copy);
-      for (int row : someRows().toArray()) {
-        copier.write(row);
-      }
-      copier.finish();
-    }
+    byte[] copy = OneColumn.copy(file, someRows().toArray());
 
     assertThat(read(file)).isEqualTo(spell(IntStream.range(0, ROWS)));
-    assertThat(read(copy.toByteArray())).isEqualTo(spell(someRows()));
+    assertThat(read(copy)).isEqualTo(spell(someRows()));
   }
 
   private static IntStream someRows() {
@@ -121,21 +110,6 @@ class ParquetJavaTest {
     file.endBlock();
     file.end(Map.of());
     return bytes.toByteArray();
-  }
-
-  private static ParquetReader open(byte[] file) {
-    return new ParquetReader(
-        List.of(Input.of("file", new ByteArrayInputStream(file))), Fields.WHOLE_RECORD);
-  }
-
-  private static List<String> read(byte[] file) {
-    var text = new ByteArrayOutputStream();
-    try (ParquetReader reader = open(file)) {
-      for (Chunk chunk = new Chunk(); reader.read(chunk); ) {
-        text.write(chunk.bytes(), 0, chunk.length());
-      }
-    }
-    return text.toString(UTF_8).lines().toList();
   }
 
   private static final class Snappy implements BytesInputCompressor {
