@@ -7,10 +7,28 @@ package dev.unecho.engine;
  * <p>The shard's thread owns it.
  */
 final class ClearCases {
+  private interface Step {
+    void take(KeyBatch keys, Round round);
+  }
+
+  /**
+   * Called from a list, each step is compiled on its own. In one method they would pass the
+   * compiler's limit on inlining, and the last would run at half its speed.
+   */
+  private final Step[] steps = {
+    this::recallHot, this::probe, this::passNew, this::search, this::passUnfound, this::dropConfirmed
+  };
+
   private final Memory memory;
   private final Track track;
   private final boolean duplicatesCount;
+
+  // Sets of the round's keys.
+  private long asked;
+  private long welcome;
+  private long maybe;
   private long guessed;
+  private long judged;
 
   ClearCases(Tracks tracks, Memory memory) {
     this.memory = memory;
@@ -24,21 +42,13 @@ final class ClearCases {
    * @param welcome those that pass if they are absent from their place, and first of their key
    */
   long judge(KeyBatch keys, Round round, long asked, long welcome) {
-    Buckets buckets = memory.store().buckets();
-    Searcher searcher = memory.store().searcher();
-    long hot = buckets.hotKeys().recall(round, asked, buckets);
-    long cold = asked & ~hot;
-    long maybe = searcher.probe(round, cold, welcome);
-    // New keys go in first, so that the search finds them for their repeats.
-    long judged = pass(keys, round, welcome & cold & ~maybe);
-    long found = searcher.search(round, maybe);
-    buckets.hotKeys().note(round, found, buckets);
-    long newAfterAll = round.firstOccurrences(welcome & maybe & ~found);
-    searcher.admit(round, newAfterAll);
-    judged |= pass(keys, round, newAfterAll);
-    guessed = hot | found;
-    searcher.touchEntries(round, guessed);
-    return duplicatesCount ? judged : judged | drop(keys, round, guessed);
+    this.asked = asked;
+    this.welcome = welcome & asked;
+    judged = 0;
+    for (Step step : steps) {
+      step.take(keys, round);
+    }
+    return judged;
   }
 
   /** The keys of the last call whose lookups ended in a guess, judged or not. */
@@ -46,23 +56,42 @@ final class ClearCases {
     return guessed;
   }
 
-  /** Leaves out any key whose bucket is full, since a rotation must come in its turn. */
-  private long pass(KeyBatch keys, Round round, long admitted) {
-    long passed = memory.appendAll(keys, round, admitted);
-    for (long rest = passed; rest != 0; rest &= rest - 1) {
-      Lookup lookup = round.first(rest);
-      memory.pass(keys, lookup.index, lookup.timeMicros);
-    }
-    return passed;
+  private void recallHot(KeyBatch keys, Round round) {
+    Buckets buckets = memory.store().buckets();
+    guessed = buckets.hotKeys().recall(round, asked, buckets);
+  }
+
+  private void probe(KeyBatch keys, Round round) {
+    maybe = memory.store().searcher().probe(round, asked & ~guessed, welcome);
+  }
+
+  /** New keys go in before the search, so that it finds them for their repeats. */
+  private void passNew(KeyBatch keys, Round round) {
+    pass(keys, round, welcome & ~guessed & ~maybe);
+  }
+
+  private void search(KeyBatch keys, Round round) {
+    Store store = memory.store();
+    long found = store.searcher().search(round, maybe);
+    store.buckets().hotKeys().note(round, found, store.buckets());
+    guessed |= found;
+  }
+
+  /** Those for which the filter was wrong. */
+  private void passUnfound(KeyBatch keys, Round round) {
+    long unfound = round.firstOccurrences(welcome & maybe & ~guessed);
+    memory.store().searcher().admit(round, unfound);
+    pass(keys, round, unfound);
   }
 
   /**
    * Another key and an entry out of reach share one branch: else the compiler would drop the loop's
    * code when the first window ends.
    */
-  private long drop(KeyBatch keys, Round round, long guesses) {
-    long dropped = guesses;
-    for (long rest = guesses; rest != 0; rest &= rest - 1) {
+  private void dropConfirmed(KeyBatch keys, Round round) {
+    memory.store().searcher().touchEntries(round, guessed);
+    long dropped = duplicatesCount ? 0 : guessed;
+    for (long rest = dropped; rest != 0; rest &= rest - 1) {
       Lookup lookup = round.first(rest);
       long passMicros = track.first(lookup.entry);
       long difference =
@@ -73,6 +102,16 @@ final class ClearCases {
         dropped ^= Long.lowestOneBit(rest);
       }
     }
-    return dropped;
+    judged |= dropped;
+  }
+
+  /** Leaves out any key whose bucket is full, since a rotation must come in its turn. */
+  private void pass(KeyBatch keys, Round round, long admitted) {
+    long passed = memory.appendAll(keys, round, admitted);
+    for (long rest = passed; rest != 0; rest &= rest - 1) {
+      Lookup lookup = round.first(rest);
+      memory.pass(keys, lookup.index, lookup.timeMicros);
+    }
+    judged |= passed;
   }
 }

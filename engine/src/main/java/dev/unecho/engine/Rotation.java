@@ -42,6 +42,10 @@ final class Rotation {
   private int carried;
   private int carriedBytes;
 
+  // The addresses of its first and last living entries. Most pages have next to none.
+  private long firstAlive;
+  private long lastAlive;
+
   Rotation(
       Backing backing,
       Tracks tracks,
@@ -107,16 +111,14 @@ final class Rotation {
   }
 
   private boolean replace(int bucket, boolean mayForget) {
-    long first = buckets.get(bucket).firstEntry();
-    long end = buckets.get(bucket).end();
-    plan(first, end);
+    plan(buckets.get(bucket).firstEntry(), buckets.get(bucket).end());
     if (!carriesCurrent && !mayForget) {
       return false;
     }
     int dropped = buckets.detach(bucket);
     buckets.start(bucket, groupsFor(carried, carriedBytes));
     boolean forgot = false;
-    for (long entry = first; entry < end; entry = tracks.after(entry)) {
+    for (long entry = firstAlive; entry <= lastAlive; entry = tracks.after(entry)) {
       Track track = tracks.at(entry);
       if (isCarried(entry, track)) {
         carry(entry, track, bucket);
@@ -140,12 +142,19 @@ final class Rotation {
     int refreshedBytes = 0;
     int current = 0;
     int currentBytes = 0;
+    firstAlive = end;
+    lastAlive = 0;
     for (long entry = first; entry < end; entry = tracks.after(entry)) {
       Track track = tracks.at(entry);
-      if (isAlive(entry, track) && Entry.has(entry, Entry.REFRESHED)) {
+      if (!isAlive(entry, track)) {
+        continue;
+      }
+      firstAlive = Math.min(firstAlive, entry);
+      lastAlive = entry;
+      if (Entry.has(entry, Entry.REFRESHED)) {
         refreshed++;
         refreshedBytes += track.entryBytes(Entry.header(entry));
-      } else if (isAlive(entry, track) && isCurrent(entry, track)) {
+      } else if (isCurrent(entry, track)) {
         current++;
         currentBytes += track.entryBytes(Entry.header(entry));
       }
