@@ -16,7 +16,12 @@ final class ClearCases {
    * compiler's limit on inlining, and the last would run at half its speed.
    */
   private final Step[] steps = {
-    this::recallHot, this::probe, this::passNew, this::search, this::passUnfound, this::dropConfirmed
+    this::recallHot,
+    this::probe,
+    this::passNew,
+    this::search,
+    this::passUnfound,
+    this::dropConfirmed
   };
 
   private final Memory memory;
@@ -77,10 +82,12 @@ final class ClearCases {
     guessed |= found;
   }
 
-  /** Those for which the filter was wrong. */
+  /** Those for which the filter was wrong. Their few misses overlap with the guessed entries'. */
   private void passUnfound(KeyBatch keys, Round round) {
     long unfound = round.firstOccurrences(welcome & maybe & ~guessed);
-    memory.store().searcher().admit(round, unfound);
+    Searcher searcher = memory.store().searcher();
+    searcher.admit(round, unfound);
+    searcher.touchEntries(round, guessed);
     pass(keys, round, unfound);
   }
 
@@ -89,7 +96,6 @@ final class ClearCases {
    * code when the first window ends.
    */
   private void dropConfirmed(KeyBatch keys, Round round) {
-    memory.store().searcher().touchEntries(round, guessed);
     long dropped = duplicatesCount ? 0 : guessed;
     for (long rest = dropped; rest != 0; rest &= rest - 1) {
       Lookup lookup = round.first(rest);

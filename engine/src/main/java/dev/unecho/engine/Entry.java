@@ -96,11 +96,6 @@ final class Entry {
     } while (at < length);
   }
 
-  /** Reads both ends of an entry of the usual size, since it may lie in two cache lines. */
-  static long touch(long entry) {
-    return UnsafeApi.getByte(entry) ^ UnsafeApi.getByte(entry + Page.SLACK_BYTES - 1);
-  }
-
   static boolean matches(long entry, int header, KeyBatch keys, int index) {
     return difference(entry, header, keys.bytes(), keys.offset(index)) == 0;
   }

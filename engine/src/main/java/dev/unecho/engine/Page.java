@@ -94,11 +94,6 @@ final class Page {
     return next == address(page) + directoryBytes(groups(page)) ? address(page) : next;
   }
 
-  /** Brings a group into the cache, if the caller uses the result. */
-  static long touch(long group) {
-    return UnsafeApi.getLong(group);
-  }
-
   /** The slots of a group whose tag suits a hash, as a set for {@link #firstOffset}. */
   static long candidates(long group, long hash) {
     return zeroBytes(UnsafeApi.getLong(group) ^ tag(hash) * EACH_BYTE);

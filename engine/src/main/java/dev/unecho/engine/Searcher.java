@@ -6,8 +6,8 @@ import dev.unecho.filters.BucketFilter;
 
 /**
  * Does the lookups of a round side by side. One lookup is a chain of three dependent cache misses:
- * filter, directory, entry. Here each link is a loop that works out addresses, and a very short one
- * that loads from them. Those loads are independent, so the processor overlaps them.
+ * filter, directory, entry. Here each link is a loop over all the lookups, whose misses the {@link
+ * Prefetcher} overlaps.
  *
  * <p>A lookup ends as absent, or as a guess at its entry, which holds until a bucket rotates. The
  * store's thread owns the searcher.
@@ -15,11 +15,8 @@ import dev.unecho.filters.BucketFilter;
 final class Searcher {
   private final BucketFilter filter;
   private final Buckets buckets;
+  private final Prefetcher prefetcher = new Prefetcher();
   private long falsePositives;
-
-  /** Takes in every load, so that the compiler cannot drop it. */
-  @SuppressWarnings("UnusedVariable")
-  private long sink;
 
   Searcher(BucketFilter filter, Buckets buckets) {
     this.filter = filter;
@@ -36,7 +33,6 @@ final class Searcher {
    * those that are welcome are {@linkplain #admit admitted}, so that a repeat will not seem new.
    */
   long probe(Round round, long keys, long welcome) {
-    locate(round, keys);
     touchFilters(round, keys);
     long maybe = probeFilters(round, keys, welcome);
     touchGroups(round, maybe | (keys & welcome));
@@ -63,19 +59,22 @@ final class Searcher {
     touchGroups(round, keys);
   }
 
+  /** Both ends of an entry of the usual size, since it may lie in two cache lines. */
   void touchEntries(Round round, long keys) {
-    long sum = 0;
+    int count = 0;
     for (long rest = keys; rest != 0; rest &= rest - 1) {
-      sum += Entry.touch(round.first(rest).entry);
+      long entry = round.first(rest).entry;
+      prefetcher.set(count++, entry);
+      prefetcher.set(count++, entry + Page.SLACK_BYTES - 1);
     }
-    sink += sum;
+    prefetcher.fetch(count);
   }
 
   /** For a lookup on its own: overlaps the filter's miss with the one that a new key has next. */
   void touchAlone(long place) {
     int partition = buckets.partition(place);
     long group = Page.homeGroup(buckets.get(buckets.open(partition)).handle(), place);
-    sink += filter.touch(filter.locate(partition, place)) + Page.touch(group);
+    prefetcher.fetchPair(group, filter, filter.locate(partition, place));
   }
 
   /** How often a filter has sent a lookup to a page that lacked even its tag. */
@@ -83,21 +82,16 @@ final class Searcher {
     return falsePositives;
   }
 
-  private void locate(Round round, long keys) {
+  private void touchFilters(Round round, long keys) {
+    int count = 0;
     for (long rest = keys; rest != 0; rest &= rest - 1) {
       Lookup lookup = round.first(rest);
       int partition = buckets.partition(lookup.place);
-      lookup.filterLocation = filter.locate(partition, lookup.place);
       lookup.bucket = buckets.open(partition);
+      lookup.filterLocation = filter.locate(partition, lookup.place);
+      prefetcher.set(count++, lookup.filterLocation);
     }
-  }
-
-  private void touchFilters(Round round, long keys) {
-    long sum = 0;
-    for (long rest = keys; rest != 0; rest &= rest - 1) {
-      sum += filter.touch(round.first(rest).filterLocation);
-    }
-    sink += sum;
+    prefetcher.fetch(count, filter);
   }
 
   private long probeFilters(Round round, long keys, long welcome) {
@@ -117,15 +111,13 @@ final class Searcher {
   }
 
   private void touchGroups(Round round, long keys) {
+    int count = 0;
     for (long rest = keys; rest != 0; rest &= rest - 1) {
       Lookup lookup = round.first(rest);
       lookup.group = Page.homeGroup(buckets.get(lookup.bucket).handle(), lookup.place);
+      prefetcher.set(count++, lookup.group);
     }
-    long sum = 0;
-    for (long rest = keys; rest != 0; rest &= rest - 1) {
-      sum += Page.touch(round.first(rest).group);
-    }
-    sink += sum;
+    prefetcher.fetch(count);
   }
 
   private long guessEntries(Round round, long keys) {
