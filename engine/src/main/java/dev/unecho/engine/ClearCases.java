@@ -62,8 +62,7 @@ final class ClearCases {
   }
 
   private void recallHot(KeyBatch keys, Round round) {
-    Buckets buckets = memory.store().buckets();
-    guessed = buckets.hotKeys().recall(round, asked, buckets);
+    guessed = memory.store().buckets().hotKeys().recall(round, asked);
   }
 
   private void probe(KeyBatch keys, Round round) {
@@ -78,7 +77,7 @@ final class ClearCases {
   private void search(KeyBatch keys, Round round) {
     Store store = memory.store();
     long found = store.searcher().search(round, maybe);
-    store.buckets().hotKeys().note(round, found, store.buckets());
+    store.buckets().hotKeys().note(round, found);
     guessed |= found;
   }
 
@@ -87,7 +86,7 @@ final class ClearCases {
     long unfound = round.firstOccurrences(welcome & maybe & ~guessed);
     Searcher searcher = memory.store().searcher();
     searcher.admit(round, unfound);
-    searcher.touchEntries(round, guessed);
+    searcher.touchEntries(round, guessed & maybe);
     pass(keys, round, unfound);
   }
 
@@ -99,6 +98,7 @@ final class ClearCases {
     long dropped = duplicatesCount ? 0 : guessed;
     for (long rest = dropped; rest != 0; rest &= rest - 1) {
       Lookup lookup = round.first(rest);
+      assert memory.store().buckets().get(lookup.bucket).holds(lookup.entry);
       long passMicros = track.first(lookup.entry);
       long difference =
           Entry.difference(lookup.entry, lookup.header, keys.bytes(), lookup.keyOffset);

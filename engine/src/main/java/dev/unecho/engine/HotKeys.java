@@ -8,21 +8,18 @@ import java.util.Arrays;
  * for a while and costs nothing.
  *
  * <pre>
- *   slot:  | part of the place (18 bits) | bucket (27) | offset of the entry (19) |
+ *   slot:  | used (1 bit) | part of the place (31) | bucket (32) | address of the entry (64) |
  * </pre>
  *
  * <p>The store's thread owns it, and must clear it whenever a bucket gives up its page.
  */
 final class HotKeys {
-  private static final int OFFSET_BITS = Integer.numberOfTrailingZeros(Page.MAX_BYTES);
-  private static final int BUCKET_MASK = (1 << Ledger.BUCKET_BITS) - 1;
-  private static final long CHECK_MASK = -1L << (Ledger.BUCKET_BITS + OFFSET_BITS);
-
-  /** Never in an empty slot, so that one matches no place. */
+  private static final int SLOT_WORDS = 2;
   private static final long USED = Long.MIN_VALUE;
+  private static final long MARK_MASK = -1L << Integer.SIZE;
 
   /** More would not stay in the second-level cache. */
-  private static final int MAX_SLOTS = 1 << 15;
+  private static final int MAX_SLOTS = 1 << 14;
 
   private static final int MAX_SLOTS_IN_ALL = 8 * MAX_SLOTS;
   private static final int TRIAL_ROUNDS = 64;
@@ -31,7 +28,7 @@ final class HotKeys {
   /** A hit saves about as much time as this many lookups spend here. */
   private static final int LOOKUPS_PER_HIT = 4;
 
-  private final long[] slots;
+  private final long[] words;
   private boolean empty = true;
 
   /** Counts up through a rest, to zero, and on through a trial. */
@@ -42,49 +39,42 @@ final class HotKeys {
   /** Small pages rotate often, and so get few slots to clear. */
   HotKeys(int pageBytes, int shards) {
     int most = Math.min(pageBytes / 2, MAX_SLOTS_IN_ALL / shards);
-    slots = new long[Math.min(MAX_SLOTS, Integer.highestOneBit(most))];
+    words = new long[SLOT_WORDS * Math.min(MAX_SLOTS, Integer.highestOneBit(most))];
   }
 
-  /** Gives a guess to those of the keys that have one here, and returns their set. */
-  long recall(Round round, long keys, Buckets buckets) {
+  /** Returns those of the keys that have a guess here. The others are given a meaningless one. */
+  long recall(Round round, long keys) {
     if (++rounds <= 0) {
       return 0;
     }
     long hits = 0;
     for (long rest = keys; rest != 0; rest &= rest - 1) {
-      long place = round.first(rest).place;
-      long difference = (slots[slot(place)] ^ (place | USED)) & CHECK_MASK;
-      // No branch, which would often be mispredicted: the sign is set if there is no difference.
-      hits |= Long.lowestOneBit(rest) & (((difference >>> 1) - 1) >> (Long.SIZE - 1));
-    }
-    for (long rest = hits; rest != 0; rest &= rest - 1) {
       Lookup lookup = round.first(rest);
-      long slot = slots[slot(lookup.place)];
-      lookup.bucket = (int) (slot >>> OFFSET_BITS) & BUCKET_MASK;
-      lookup.entry = pageAddress(buckets, lookup) + (slot & (Page.MAX_BYTES - 1));
-      assert buckets.get(lookup.bucket).holds(lookup.entry);
+      int slot = slot(lookup.place);
+      lookup.bucket = (int) words[slot];
+      lookup.entry = words[slot + 1];
+      // No branch, which would often be mispredicted: the sign is set if there is no difference.
+      long difference = (words[slot] ^ mark(lookup.place)) >>> Integer.SIZE;
+      hits |= Long.lowestOneBit(rest) & ((difference - 1) >> (Long.SIZE - 1));
     }
     weigh(Long.bitCount(keys), Long.bitCount(hits));
     return hits;
   }
 
   /** Notes the guesses that a search has made. */
-  void note(Round round, long guessed, Buckets buckets) {
-    if (rounds < 0) {
-      return;
-    }
-    empty = false;
-    for (long rest = guessed; rest != 0; rest &= rest - 1) {
+  void note(Round round, long guessed) {
+    for (long rest = rounds < 0 ? 0 : guessed; rest != 0; rest &= rest - 1) {
       Lookup lookup = round.first(rest);
-      long offset = lookup.entry - pageAddress(buckets, lookup);
-      slots[slot(lookup.place)] =
-          ((lookup.place | USED) & CHECK_MASK) | (long) lookup.bucket << OFFSET_BITS | offset;
+      int slot = slot(lookup.place);
+      words[slot] = mark(lookup.place) | lookup.bucket;
+      words[slot + 1] = lookup.entry;
+      empty = false;
     }
   }
 
   void clear() {
     if (!empty) {
-      Arrays.fill(slots, 0);
+      Arrays.fill(words, 0);
       empty = true;
     }
   }
@@ -98,10 +88,11 @@ final class HotKeys {
   }
 
   private int slot(long place) {
-    return (int) place & (slots.length - 1);
+    return ((int) place * SLOT_WORDS) & (words.length - 1);
   }
 
-  private static long pageAddress(Buckets buckets, Lookup lookup) {
-    return Page.address(buckets.get(lookup.bucket).handle());
+  /** Never zero, so that an empty slot matches no place. */
+  private static long mark(long place) {
+    return (place | USED) & MARK_MASK;
   }
 }

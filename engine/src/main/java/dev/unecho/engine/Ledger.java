@@ -37,7 +37,7 @@ final class Ledger {
   /** Not zero, so that a file overwritten with zeros does not pass for an empty one. */
   private static final long FREE = 0xF4EEF4EEF4EEF4EEL;
 
-  static final int BUCKET_BITS = 27;
+  private static final int BUCKET_BITS = 27;
 
   private static final int CHECKSUM_SHIFT = 32;
 
