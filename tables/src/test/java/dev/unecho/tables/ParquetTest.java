@@ -164,6 +164,26 @@ class ParquetTest {
         .containsExactly("true");
   }
 
+  /** The long values are in the input's dictionary, or else in its one page. */
+  @ParameterizedTest
+  @ValueSource(ints = {0, 100})
+  void longRowsAfterManyShortOnesDoNotSwellARowGroup(int dictionary) throws Exception {
+    sql(
+        """
+        COPY (SELECT i AS n, CASE WHEN i < 2048 THEN 'a' ELSE repeat(md5((i %% 5)::TEXT), 8192) END v
+        FROM range(2304) r(i)) TO '~/in.parquet'
+        (DICTIONARY_SIZE_LIMIT %d, STRING_DICTIONARY_PAGE_SIZE_LIMIT 9000000)"""
+            .formatted(dictionary));
+
+    trial.run("in.parquet --key n -o out.parquet");
+
+    assertThat(
+            sql("SELECT max(total_uncompressed_size) < 2e7 FROM parquet_metadata('~/out.parquet')"))
+        .containsExactly("true");
+    String summary = "SELECT count(*), bit_xor(hash(n, v)) FROM ";
+    assertThat(sql(summary + "'~/out.parquet'")).isEqualTo(sql(summary + "'~/in.parquet'"));
+  }
+
   /** A reader that trusts the statistics skips rows if they are wrong. */
   @Test
   void statisticsCoverTheRowsThatAreCopied() throws Exception {

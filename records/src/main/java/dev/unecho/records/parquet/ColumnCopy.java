@@ -26,12 +26,23 @@ final class ColumnCopy {
   /** Copies the rows that the first {@code count} numbers name, in ascending order. */
   void copy(long[] rows, int count) throws IOException {
     for (int i = 0; i < count; i++) {
-      for (; nextRow < rows[i]; nextRow++) {
-        skipRow();
-      }
-      copyRow();
-      nextRow++;
+      copy(rows[i]);
     }
+  }
+
+  private void copy(long row) throws IOException {
+    for (; nextRow < row; nextRow++) {
+      skipRow();
+    }
+    copyRow();
+    nextRow++;
+  }
+
+  /** Copies one row, and returns by how many bytes the output grew. */
+  long copyAndWeigh(long row) throws IOException {
+    long before = to.memoryBytes();
+    copy(row);
+    return to.memoryBytes() - before;
   }
 
   /** Only the end of a column of lists shows whether its rows were in step. */

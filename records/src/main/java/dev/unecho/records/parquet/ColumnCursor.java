@@ -24,6 +24,8 @@ final class ColumnCursor {
     }
   }
 
+  private static final int HEAVY_BYTES = 16 << 20;
+
   private final ColumnDescriptor column;
   private final ColumnPages pages;
   private final Buffers buffers;
@@ -34,6 +36,7 @@ final class ColumnCursor {
   /** Where each value of the dictionary lies, if they differ in length. */
   private int[] positions = new int[0];
 
+  private long mostBatchBytes;
   private int dictionarySize;
   private boolean inLists;
   private long entriesInLaterPages;
@@ -61,7 +64,15 @@ final class ColumnCursor {
     presentLevel = column.getMaxDefinitionLevel();
     repeats = column.getMaxRepetitionLevel() > 0;
     entriesInLaterPages = chunk.getValueCount();
+    mostBatchBytes = repeats || width == Plain.VARIABLE ? chunk.getTotalUncompressedSize() : 0;
     values = buffers.page();
+  }
+
+  /** Whether one batch of rows could be very large. Call it before the first row is read. */
+  boolean isHeavy() throws IOException {
+    // This fetches the dictionary, whose longest value might be in every row.
+    definition();
+    return mostBatchBytes > HEAVY_BYTES;
   }
 
   /** The definition level of the next entry. */
@@ -223,6 +234,8 @@ final class ColumnCursor {
     for (int id = 0, at = 0; id < positions.length; id++) {
       positions[id] = at;
       at = endOfValue(dictionary, at);
+      long inEveryRow = (long) RowGroupWriter.MAX_BATCH_ROWS * (at - positions[id]);
+      mostBatchBytes = Math.max(mostBatchBytes, inEveryRow);
     }
   }
 

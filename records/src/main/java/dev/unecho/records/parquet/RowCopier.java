@@ -3,7 +3,7 @@ package dev.unecho.records.parquet;
 import dev.unecho.records.Value;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.apache.parquet.column.ColumnDescriptor;
@@ -11,16 +11,20 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes rows of a {@link ParquetReader} that are given by number, in ascending order. They are
- * copied from the input a few hundred at a time, column by column. One thread at a time.
+ * copied from the input a few hundred at a time, column by column. A column that may have very
+ * large values goes row by row instead, so that it can end a batch early. One thread at a time.
  */
 public final class RowCopier {
   private final List<String> names;
   private final Cursors cursors;
   private final RowGroupWriter output;
-  private final ColumnCopy[] copies;
+  private final int copiedColumns;
+  private final List<ColumnCopy> light = new ArrayList<>();
+  private final List<ColumnCopy> heavy = new ArrayList<>();
   private final Scalar[] added;
   private final long[] rows = new long[RowGroupWriter.MAX_BATCH_ROWS];
   private int count;
+  private long heavyBytes;
   private ParquetFiles.@Nullable Group group;
   private long groupEnd;
 
@@ -28,27 +32,38 @@ public final class RowCopier {
     names = Shapes.names(files.schema().type());
     cursors = new Cursors(files);
     output = schema.newGroups(out);
-    copies = new ColumnCopy[files.schema().type().getColumns().size()];
+    copiedColumns = files.schema().type().getColumns().size();
     List<ColumnDescriptor> columns = schema.type().getColumns();
     added =
         columns.stream()
-            .skip(copies.length)
+            .skip(copiedColumns)
             .map(column -> Scalar.of(column.getPrimitiveType()))
             .toArray(Scalar[]::new);
   }
 
   /** Writes a row, with a cell for each column that the output has beyond the input's. */
   public void write(long row, Value... cells) throws IOException {
-    if (row >= groupEnd || count >= output.batchRows()) {
+    if (row >= groupEnd || count >= output.batchRows() || heavyBytes > RowGroupWriter.BATCH_BYTES) {
       copyBatch(row >= groupEnd);
       turnTo(row);
     }
     rows[count++] = row;
+    copyHeavyColumns(row);
     for (int i = 0; i < added.length; i++) {
-      ColumnWriter column = output.columns()[copies.length + i];
+      ColumnWriter column = output.columns()[copiedColumns + i];
       column.addPresent(0);
       added[i].storer().store(cells[i].toString(), column);
       column.endRow();
+    }
+  }
+
+  private void copyHeavyColumns(long row) {
+    try {
+      for (int i = 0; i < heavy.size(); i++) {
+        heavyBytes += heavy.get(i).copyAndWeigh(row);
+      }
+    } catch (IOException | RuntimeException e) {
+      throw Objects.requireNonNull(group).file().unreadable(e);
     }
   }
 
@@ -57,9 +72,23 @@ public final class RowCopier {
       Cursors.Open next = Objects.requireNonNull(cursors.next(names));
       group = next.group();
       groupEnd = next.group().endRow();
-      long firstRow = next.group().firstRow();
-      Arrays.setAll(
-          copies, i -> new ColumnCopy(next.columns().get(i), output.columns()[i], firstRow));
+      if (row < groupEnd) {
+        enter(next);
+      }
+    }
+  }
+
+  private void enter(Cursors.Open next) {
+    light.clear();
+    heavy.clear();
+    try {
+      for (int i = 0; i < copiedColumns; i++) {
+        ColumnCursor from = next.columns().get(i);
+        var copy = new ColumnCopy(from, output.columns()[i], next.group().firstRow());
+        (from.isHeavy() ? heavy : light).add(copy);
+      }
+    } catch (IOException | RuntimeException e) {
+      throw next.group().file().unreadable(e);
     }
   }
 
@@ -68,17 +97,25 @@ public final class RowCopier {
       return;
     }
     try {
-      for (ColumnCopy copy : copies) {
+      for (ColumnCopy copy : light) {
         copy.copy(rows, count);
-        if (lastOfGroup) {
-          copy.finish(groupEnd);
-        }
+      }
+      if (lastOfGroup) {
+        finishAll(light);
+        finishAll(heavy);
       }
     } catch (IOException | RuntimeException e) {
       throw group.file().unreadable(e);
     }
     output.added(count);
     count = 0;
+    heavyBytes = 0;
+  }
+
+  private void finishAll(List<ColumnCopy> copies) throws IOException {
+    for (ColumnCopy copy : copies) {
+      copy.finish(groupEnd);
+    }
   }
 
   /** Completes the output. The stream stays open. */

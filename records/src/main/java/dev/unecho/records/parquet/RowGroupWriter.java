@@ -14,8 +14,8 @@ import org.apache.parquet.schema.MessageType;
 /** Gathers values into row groups and writes them to a stream. One thread at a time. */
 final class RowGroupWriter {
   static final int MAX_BATCH_ROWS = 256;
+  static final long BATCH_BYTES = 1 << 20;
 
-  private static final long BATCH_BYTES = 1 << 20;
   private static final long GROUP_BYTES = 16 << 20;
   private static final long GROUP_ROWS = 1 << 20;
 
