@@ -44,7 +44,7 @@ final class Bucket {
   }
 
   long firstEntry() {
-    return Page.address(handle) + Page.directoryBytes(Page.groups(handle));
+    return Page.firstEntry(handle);
   }
 
   /** The address just after the last entry. */

@@ -66,6 +66,11 @@ final class Page {
     return groups * GROUP_BYTES;
   }
 
+  /** The address just after the directory. */
+  static long firstEntry(long page) {
+    return address(page) + directoryBytes(groups(page));
+  }
+
   /** How many entries of a mean size fill a page. */
   static double entriesPerPage(int pageBytes, double entryBytes) {
     return (pageBytes - SLACK_BYTES) / (entryBytes + (double) GROUP_BYTES / PLANNED_SLOTS);
@@ -91,7 +96,7 @@ final class Page {
 
   static long nextGroup(long page, long group) {
     long next = group + GROUP_BYTES;
-    return next == address(page) + directoryBytes(groups(page)) ? address(page) : next;
+    return next == firstEntry(page) ? address(page) : next;
   }
 
   /** The slots of a group whose tag suits a hash, as a set for {@link #firstOffset}. */

@@ -72,7 +72,9 @@ record Track(int flag, int times, long radiusMicros, int cellShift) {
   void setTimes(long address, long firstMicros, long lastMicros) {
     if (isTimed()) {
       UnsafeApi.putLong(address, firstMicros);
-      UnsafeApi.putLong(address + (long) (times - 1) * Long.BYTES, lastMicros);
+    }
+    if (times > 1) {
+      UnsafeApi.putLong(address + Long.BYTES, lastMicros);
     }
   }
 
