@@ -78,7 +78,7 @@ final class ArrivalJudge implements Judge {
     for (long rest = guessed; rest != 0; rest &= rest - 1) {
       Lookup lookup = round.first(rest);
       int index = lookup.index;
-      if (Entry.matches(lookup.entry, keys.header(index), keys, index)) {
+      if (Entry.matches(lookup.entry, lookup.header, keys, index)) {
         boolean duplicate = lookAt(lookup.bucket, lookup.entry, keys, index, lookup.timeMicros);
         refresh(lookup.bucket, lookup.entry, keys, index, lookup.timeMicros, !duplicate);
       } else {

@@ -120,7 +120,8 @@ final class ExactShard implements State.Part, AutoCloseable {
       judge.prefetch(round);
     }
     for (; rest != 0; rest &= rest - 1) {
-      decide(batch, round.first(rest).index, round.first(rest).timeMicros, action);
+      Lookup lookup = round.first(rest);
+      decide(batch, lookup.index, lookup.timeMicros, action);
     }
     memory.setNow(round.get(round.size() - 1).timeMicros);
   }

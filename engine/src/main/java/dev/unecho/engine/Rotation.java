@@ -68,10 +68,9 @@ final class Rotation {
 
   /** Opens a new bucket, or returns false if that would forget something and must not. */
   boolean rotate(int partition, long nowMicros, boolean mayForget) {
-    int sealed = buckets.open(partition);
-    int page = buckets.get(sealed).page();
-    if (!buckets.get(sealed).isEmpty() && buckets.get(sealed).entries() > 0) {
-      meanEntryBytes = (double) ledger.entryBytes(page) / buckets.get(sealed).entries();
+    Bucket sealed = buckets.get(buckets.open(partition));
+    if (!sealed.isEmpty() && sealed.entries() > 0) {
+      meanEntryBytes = (double) ledger.entryBytes(sealed.page()) / sealed.entries();
       presentMicros = tracks.main().hasCells() ? present(sealed, nowMicros) : nowMicros;
       rotations++;
     }
@@ -111,7 +110,7 @@ final class Rotation {
   }
 
   private boolean replace(int bucket, boolean mayForget) {
-    plan(buckets.get(bucket).firstEntry(), buckets.get(bucket).end());
+    plan(buckets.get(bucket));
     if (!carriesCurrent && !mayForget) {
       return false;
     }
@@ -137,7 +136,9 @@ final class Rotation {
   }
 
   /** Decides whether current entries are carried, and adds up all that is. */
-  private void plan(long first, long end) {
+  private void plan(Bucket bucket) {
+    long first = bucket.firstEntry();
+    long end = bucket.end();
     int refreshed = 0;
     int refreshedBytes = 0;
     int current = 0;
@@ -185,8 +186,8 @@ final class Rotation {
   }
 
   /** On event time, the last record tells the present only if most of the newest entries agree. */
-  private long present(int bucket, long nowMicros) {
-    long handle = buckets.get(bucket).handle();
+  private long present(Bucket bucket, long nowMicros) {
+    long handle = bucket.handle();
     for (int sample = 0; sample < TIME_SAMPLES; sample++) {
       long entry = Page.sample(handle, sample, TIME_SAMPLES);
       samples[sample] = tracks.at(entry).last(entry);
