@@ -21,10 +21,12 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.serialization.StringDeserializer;
@@ -51,6 +53,7 @@ class KafkaIT {
   @TempDir Path folder;
   private final Random random = new Random(7);
   private final Set<String> failingOrders = new CopyOnWriteArraySet<>(Set.of("9000", "29000"));
+  private final List<Future<RecordMetadata>> sends = new ArrayList<>();
   private int uniqueEvents;
 
   @BeforeAll
@@ -64,6 +67,18 @@ class KafkaIT {
   static void stopBroker() {
     producer.close();
     broker.close();
+  }
+
+  private void send(ProducerRecord<String, String> record) {
+    sends.add(producer.send(record));
+  }
+
+  /** Fails if the broker lacks a record, which would otherwise look like a loss in Unecho. */
+  private void awaitSent() throws Exception {
+    for (var sent : sends) {
+      sent.get();
+    }
+    sends.clear();
   }
 
   private static List<ConsumerRecord<String, String>> committed(String topic) {
@@ -110,13 +125,13 @@ class KafkaIT {
   }
 
   /** A third of the events repeat any earlier one, and land in any partition. */
-  private void produce(int count) {
+  private void produce(int count) throws Exception {
     for (int i = 0; i < count; i++) {
       boolean repeat = uniqueEvents > 0 && random.nextInt(3) == 0;
       int id = repeat ? random.nextInt(uniqueEvents) : uniqueEvents++;
-      producer.send(new ProducerRecord<>("events", random.nextInt(6), null, event(id)));
+      send(new ProducerRecord<>("events", random.nextInt(6), null, event(id)));
     }
-    producer.flush();
+    awaitSent();
   }
 
   private void produceUntil(Callable<Boolean> condition) {
@@ -148,9 +163,9 @@ class KafkaIT {
       // One key's records share a partition, which is the only order that Kafka keeps.
       var record = new ProducerRecord<>("mixed", id % 3, stamp + n, "key-" + n, line);
       record.headers().add("n", new byte[] {(byte) n});
-      producer.send(record);
+      send(record);
     }
-    producer.flush();
+    awaitSent();
     Files.write(folder.resolve("in.ndjson"), lines);
     List<String> outputs = List.of("passed", "repeats", "bad");
     String rule = " --key id --time t --window 10s --mode inactivity --max-silence 40s";
@@ -230,19 +245,20 @@ class KafkaIT {
   }
 
   /** Sends new orders, each with a repeat from near the window's end, and waits for them. */
-  private static void order(int from, int to) {
+  private void order(int from, int to) throws Exception {
     for (int n = from; n < to; n++) {
       sendOrder(n, n);
       sendOrder(Math.max(0, n - 900), n);
       int sent = n + 1;
       if (sent % 2_500 == 0) {
+        awaitSent();
         await().atMost(PATIENCE).until(() -> committed("unique-orders").size() >= sent);
       }
     }
   }
 
-  private static void sendOrder(int key, long timestamp) {
-    producer.send(new ProducerRecord<>("orders", 0, timestamp, Integer.toString(key), "order"));
+  private void sendOrder(int key, long timestamp) {
+    send(new ProducerRecord<>("orders", 0, timestamp, Integer.toString(key), "order"));
   }
 
   @Test

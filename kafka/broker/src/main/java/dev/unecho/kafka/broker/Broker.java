@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
@@ -20,6 +21,7 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.Deserializer;
 
 /** A cluster of one node, on loopback, in a JVM of its own. */
@@ -92,30 +94,46 @@ public final class Broker implements AutoCloseable {
     return settings;
   }
 
-  /** Creates topics of one size. */
+  /**
+   * Creates topics of one size, and waits until they take records. A producer that comes sooner can
+   * have its first batch refused and its second taken, and then the first is lost (KAFKA-15591).
+   */
   public void createTopics(int partitions, String... names)
       throws ExecutionException, InterruptedException {
     var topics = Stream.of(names).map(name -> new NewTopic(name, partitions, (short) 1));
     admin.createTopics(topics.toList()).all().get();
+    try (var consumer = newConsumer(new ByteArrayDeserializer())) {
+      for (String name : names) {
+        // Only a partition's leader answers this.
+        consumer.endOffsets(partitions(name, partitions));
+      }
+    }
   }
 
   /** Reads all that has been committed to a topic so far. */
   public <T> void readCommitted(
       String topic, Deserializer<T> form, Consumer<ConsumerRecord<T, T>> reader) {
-    Map<String, Object> own =
-        Map.of(
-            ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed",
-            ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest",
-            ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 20);
-    try (var consumer = new KafkaConsumer<>(settings(own), form, form)) {
-      var partitions = consumer.partitionsFor(topic).stream();
-      consumer.assign(partitions.map(one -> new TopicPartition(topic, one.partition())).toList());
+    try (var consumer = newConsumer(form)) {
+      consumer.assign(partitions(topic, consumer.partitionsFor(topic).size()));
       for (var end : consumer.endOffsets(consumer.assignment()).entrySet()) {
         while (consumer.position(end.getKey()) < end.getValue()) {
           consumer.poll(Duration.ofMillis(50)).forEach(reader);
         }
       }
     }
+  }
+
+  private <T> KafkaConsumer<T, T> newConsumer(Deserializer<T> form) {
+    Map<String, Object> own =
+        Map.of(
+            ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed",
+            ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest",
+            ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 20);
+    return new KafkaConsumer<>(settings(own), form, form);
+  }
+
+  private static List<TopicPartition> partitions(String topic, int count) {
+    return IntStream.range(0, count).mapToObj(n -> new TopicPartition(topic, n)).toList();
   }
 
   @Override
