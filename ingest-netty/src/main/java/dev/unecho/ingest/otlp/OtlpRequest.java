@@ -1,14 +1,14 @@
 package dev.unecho.ingest.otlp;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.unecho.ingest.otlp.Encoding.RequestWriter;
 import dev.unecho.pipeline.Parcel;
 import dev.unecho.records.ByteBuilder;
-import dev.unecho.records.JsonTokens;
 import java.net.URI;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +16,13 @@ import org.jspecify.annotations.Nullable;
  * A parcel of OTLP records as a request to the next receiver, in the encoding that they came in.
  */
 public final class OtlpRequest {
+  /**
+   * A count above zero. No JSON parser would get past a message that quotes a record's raw bytes.
+   */
+  private static final Pattern REJECTED_IN_TEXT =
+      Pattern.compile(
+          "(?is)(?>.*?partial_?success).*?rejected_?(log_?records|spans)[\\s\":]++[0.]*+[1-9]");
+
   private final Parcel parcel;
   private final Kind kind;
 
@@ -91,15 +98,26 @@ public final class OtlpRequest {
     return (OtlpEnvelope) Objects.requireNonNull(parcel.envelope(record));
   }
 
-  /** Whether the body of a successful reply says that records were rejected all the same. */
+  /**
+   * Whether the body of a successful reply says that records were rejected all the same. It should
+   * be spelled like its request, but a proxy may have written it. No fault elsewhere in it hides
+   * the count.
+   */
   public boolean isRejectedBy(byte[] reply) {
-    // A reply should be spelled like its request, but a proxy may have written it.
-    boolean isJson = JsonTokens.isValid(reply) && new String(reply, UTF_8).strip().startsWith("{");
-    Encoding encoding = isJson ? JsonEncoding.JSON : ProtobufEncoding.PROTOBUF;
+    return REJECTED_IN_TEXT.matcher(new String(reply, ISO_8859_1)).lookingAt()
+        || isRejectedBy(new WireReader().open(reply, 0, reply.length));
+  }
+
+  private boolean isRejectedBy(WireReader reply) {
     FieldPath rejected = kind.telemetry().rejected();
     try {
-      return rejected.find(encoding.newReader().read(reply, 0, reply.length, rejected.root()))
-          != null;
+      while (reply.next(rejected.step(0).tag())) {
+        WireReader partialSuccess = reply.enter();
+        if (partialSuccess.next(rejected.field().tag()) && partialSuccess.number() != 0) {
+          return true;
+        }
+      }
+      return false;
     } catch (MalformedException e) {
       return false;
     }

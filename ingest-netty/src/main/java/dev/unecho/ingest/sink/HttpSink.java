@@ -91,6 +91,12 @@ final class HttpSink implements Sink {
       throw failure(response, reply, parcel);
     }
     blame.taken(System.nanoTime());
+    boolean zipped = response.headers().allValues("Content-Encoding").contains("gzip");
+    requireNoErrors(zipped ? reply.gunzip() : reply, otlp);
+  }
+
+  private static void requireNoErrors(HttpReply reply, @Nullable OtlpRequest otlp)
+      throws SinkException {
     // Only a long list of errors makes an OTLP reply too long to read.
     boolean rejected = otlp != null && (reply.isCut() || otlp.isRejectedBy(reply.start()));
     if (rejected || reply.reportsErrors()) {
@@ -135,7 +141,8 @@ final class HttpSink implements Sink {
     var request = HttpRequest.newBuilder(target).header("Content-Type", contentType);
     request.header("User-Agent", "unecho");
     headers.forEach(request::setHeader);
-    return request;
+    // Errors must not hide in a compression that is not read. Some sinks use gzip all the same.
+    return request.setHeader("Accept-Encoding", "identity");
   }
 
   private HttpRequest request(URI target, String contentType, ByteBuilder body) {

@@ -26,12 +26,14 @@ import io.opentelemetry.sdk.resources.Resource;
 import io.opentelemetry.sdk.trace.ReadableSpan;
 import io.opentelemetry.sdk.trace.SdkTracerProvider;
 import io.opentelemetry.sdk.trace.export.SimpleSpanProcessor;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -194,6 +196,58 @@ class OtlpForwardingTest {
     }
     assertThat(Samples.fromJson(Files.readString(folder.resolve("rejects")), request))
         .isEqualTo(logs("shop", List.of(log("poison"))));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      value = {
+        "{'partialSuccess':{'errorMessage':'\377\376','rejectedLogRecords':'1'}} | 503",
+        "{'partialSuccess':{'errorMessage':'a\tb 'c'','rejectedLogRecords':10}} | 503",
+        "{'partial_success':{'rejected_log_records': 1.0,'error_message':[7]}} | 503",
+        "\357\273\277{'partialSuccess':{'rejectedLogRecords':1}} | 503",
+        "`\n\2\10\1\n` | 503",
+        "`\n\2\10\1\n\3\22\1x` | 503",
+        "`\n\3\22\1x` | 200",
+        "{'partialSuccess':{'rejectedLogRecords':'0','errorMessage':'\377 1'}} | 200",
+        "{'sinceStart':{'rejectedLogRecords':1}} | 200",
+        "OK | 200"
+      })
+  void rejectionIsHeardHoweverBadlyTheRestIsWritten(String reply, int status) throws Exception {
+    byte[] bytes = reply.replace('\'', '"').getBytes(ISO_8859_1);
+    var zipped = new ByteArrayOutputStream();
+    try (var out = new GZIPOutputStream(zipped)) {
+      out.write(bytes);
+    }
+
+    assertThat(statusAfterReply("identity", bytes)).isEqualTo(status);
+    assertThat(statusAfterReply("gzip", zipped.toByteArray())).isEqualTo(status);
+  }
+
+  @Test
+  void replyThatDoesNotInflateVouchesForNothing() throws Exception {
+    assertThat(statusAfterReply("gzip", new byte[] {0x1f})).isEqualTo(503);
+    assertThat(statusAfterReply("gzip", new byte[0])).isEqualTo(200);
+  }
+
+  private int statusAfterReply(String encoding, byte[] reply) throws Exception {
+    var context =
+        receiver.createContext(
+            "/fixed",
+            exchange -> {
+              try (exchange) {
+                exchange.getRequestBody().readAllBytes();
+                exchange.getResponseHeaders().set("Content-Encoding", encoding);
+                exchange.sendResponseHeaders(200, reply.length);
+                exchange.getResponseBody().write(reply);
+              }
+            });
+    try (var server = new OtlpServer(Fields.WHOLE_RECORD, url + "/fixed")) {
+      return server.postLogs(logs("shop", List.of(log("a")))).statusCode();
+    } finally {
+      receiver.removeContext(context);
+    }
   }
 
   @Test
