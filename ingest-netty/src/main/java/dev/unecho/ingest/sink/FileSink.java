@@ -57,15 +57,24 @@ final class FileSink implements Sink {
   private Opened current() throws IOException {
     if (opened == null || !opened.channel().isOpen() || !isAtPath(opened.file())) {
       close();
-      FileChannel channel = FileChannel.open(path, Set.of(CREATE, APPEND), attributes);
+      if (Files.notExists(path)) {
+        openChannel().close();
+      }
+      // Read after the opening, it could be the successor of a file that was rotated in between.
+      BasicFileAttributes file = fileAtPath();
+      FileChannel channel = openChannel();
       try {
-        opened = new Opened(channel, new LineWriter(channel, path), fileAtPath());
+        opened = new Opened(channel, new LineWriter(channel, path), file);
       } catch (IOException e) {
         channel.close();
         throw e;
       }
     }
     return opened;
+  }
+
+  private FileChannel openChannel() throws IOException {
+    return FileChannel.open(path, Set.of(CREATE, APPEND), attributes);
   }
 
   private boolean isAtPath(BasicFileAttributes file) throws IOException {

@@ -180,7 +180,8 @@ final class LineConnection extends ChannelInboundHandlerAdapter implements Feed 
     } else if (event == Signal.DRAIN) {
       drainedBytes = 0;
       drain(DRAIN_CHECKS);
-    } else if (event == Signal.IDLE && isQuiet()) {
+    } else if (event == Signal.IDLE
+        && isQuiet(System.nanoTime() - TimeUnit.MILLISECONDS.toNanos(QUIET_MILLIS))) {
       // A sender that buffers its output falls silent in mid-line, and must not be torn there.
       if (protocol.closesQuiet() || skippingLine || room.isLong()) {
         end();
@@ -202,10 +203,12 @@ final class LineConnection extends ChannelInboundHandlerAdapter implements Feed 
 
   private void drain(int checksLeft) {
     wasPaused = !channel.config().isAutoRead();
+    // Not the time since the last read, which also grows while this thread has no core.
+    long sinceNanos = System.nanoTime();
     later(
         QUIET_MILLIS,
         () -> {
-          if (ended || isQuiet()) {
+          if (ended || isQuiet(sinceNanos)) {
             end();
           } else if (checksLeft > 0 || (wasPaused && drainedBytes < BACKLOG_BYTES)) {
             drain(checksLeft - 1);
@@ -218,9 +221,8 @@ final class LineConnection extends ChannelInboundHandlerAdapter implements Feed 
   }
 
   /** Whether the silence is the client's own, and not the result of a pause. */
-  private boolean isQuiet() {
-    return channel.config().isAutoRead()
-        && System.nanoTime() - activeNanos > TimeUnit.MILLISECONDS.toNanos(QUIET_MILLIS);
+  private boolean isQuiet(long sinceNanos) {
+    return channel.config().isAutoRead() && activeNanos - sinceNanos <= 0;
   }
 
   private void later(long millis, Runnable task) {
