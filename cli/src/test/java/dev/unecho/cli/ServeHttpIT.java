@@ -8,6 +8,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.luben.zstd.Zstd;
+import com.google.common.base.Strings;
 import com.google.common.primitives.Bytes;
 import java.net.Socket;
 import java.nio.file.Path;
@@ -29,9 +30,7 @@ class ServeHttpIT {
 
   @BeforeAll
   static void start() throws Exception {
-    server =
-        ServeProcess.start(
-            folder, "--key id --window 1h --allow-host ingest.lan --reply-timeout 1m");
+    server = ServeProcess.start(folder, "--key id --window 1h --allow-host ingest.lan");
   }
 
   @AfterAll
@@ -129,6 +128,19 @@ class ServeHttpIT {
   void answersByPathAndSender(String request, String header, int status) throws Exception {
     assertThat(server.exchange("http", request + " HTTP/1.1\r\n" + header + "\r\n\r\n"))
         .startsWith("HTTP/1.1 " + status);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"4096, 8192, 200, ok", "4097, 8192, 400, 4 KiB", "4096, 8193, 400, 8 KiB"})
+  void aHeadIsTakenUpToItsLimits(int lineBytes, int headerBytes, int status, String text)
+      throws Exception {
+    String version = " HTTP/1.1";
+    String line = Strings.padEnd("GET /healthz?", lineBytes - version.length(), 'a') + version;
+    String header = Strings.padEnd("X: ", headerBytes, 'a');
+
+    assertThat(server.exchange("http", line + "\r\n" + header + "\r\n\r\n"))
+        .startsWith("HTTP/1.1 " + status)
+        .contains(text);
   }
 
   @Test

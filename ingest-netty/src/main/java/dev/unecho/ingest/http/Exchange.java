@@ -198,7 +198,9 @@ final class Exchange {
   /** Netty's reason is left out, since it can quote a header that holds a token. */
   private static void requireWellFormed(DecoderResult result) throws Refusal {
     if (result.isFailure()) {
-      throw new Refusal(BAD_REQUEST, "the request is not HTTP/1.1, or its headers are over 8 KiB");
+      throw new Refusal(
+          BAD_REQUEST,
+          "the request is not HTTP/1.1, or its first line is over 4 KiB, or its headers over 8 KiB");
     }
   }
 }
