@@ -7,6 +7,7 @@ import static dev.unecho.cli.ServeProcess.eventually;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
@@ -111,18 +112,34 @@ class ServeAccessIT {
   }
 
   @Test
-  void connectionsAreLimitedInNumberAndIdleTime() throws Exception {
-    try (var server = ServeProcess.start(folder, RULE + "--max-connections 1 --idle-timeout 2s");
+  void connectionsAreLimitedInNumber() throws Exception {
+    try (var server = ServeProcess.start(folder, RULE + "--max-connections 1")) {
+      try (Socket first = server.connect("http")) {
+        first.getOutputStream().write(PROBE.getBytes(UTF_8));
+        assertThat(first.getInputStream().read()).isEqualTo('H');
+
+        assertThatIOException().isThrownBy(() -> server.exchange("http", PROBE));
+        assertThat(server.stderr()).contains("--max-connections");
+        assertThat(server.exchange("resp", "PING\r\n")).startsWith("+PONG");
+      }
+      await()
+          .atMost(ServeProcess.PATIENCE)
+          .ignoreExceptions()
+          .until(() -> server.exchange("http", PROBE).startsWith("HTTP/1.1 200"));
+    }
+  }
+
+  @Test
+  void silentConnectionsAreClosed() throws Exception {
+    byte[] unfinished = event(1).getBytes(UTF_8);
+    try (var server = ServeProcess.start(folder, RULE + "--idle-timeout 2s");
         Socket http = server.connect("http");
         Socket tcp = server.connect("tcp")) {
-      tcp.getOutputStream().write(event(1).getBytes(UTF_8));
-      assertThatIOException().isThrownBy(() -> server.exchange("http", PROBE));
-      assertThat(server.stderr()).contains("--max-connections");
+      tcp.getOutputStream().write(unfinished);
 
       assertThat(http.getInputStream().read()).isEqualTo(-1);
       assertThat(tcp.getInputStream().read()).isEqualTo(-1);
       assertThat(server.stdout()).isEqualTo(ndjson(1, 2));
-      assertThat(server.exchange("http", PROBE)).startsWith("HTTP/1.1 200");
     }
   }
 

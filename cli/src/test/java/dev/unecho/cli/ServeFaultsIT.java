@@ -158,7 +158,8 @@ class ServeFaultsIT {
       int[] old = earlier.get(earlier.size() - 1 - choices.nextInt(Math.min(earlier.size(), 50)));
       String body = ndjson(from, from + count) + ndjson(old[0], old[1]) + ndjson(from, from + 1);
       int before = faultClock.get();
-      while (!accepts(body)) {
+      // A dead server's port may be another's by now.
+      while (!server.isAlive() || !accepts(body)) {
         Thread.sleep(20);
       }
       int faults = (faultClock.get() + 1) / 2 - before / 2;

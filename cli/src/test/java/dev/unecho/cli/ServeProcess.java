@@ -28,6 +28,14 @@ final class ServeProcess implements AutoCloseable {
   /** Long enough for a loaded machine; a test that passes never waits it out. */
   static final Duration PATIENCE = Duration.ofMinutes(2);
 
+  private static final List<String> USUAL_OPTIONS =
+      List.of(
+          "--http 0",
+          "--tcp 0",
+          "--resp 0",
+          "--memory 64m",
+          "--reply-timeout 1m",
+          "--drain-timeout 1m");
   private static final HttpClient CLIENT =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
@@ -45,7 +53,7 @@ final class ServeProcess implements AutoCloseable {
 
   /**
    * Starts it in a folder and waits until it listens. Unless the options say otherwise, it has 64
-   * MiB, and HTTP, TCP and RESP on any free ports.
+   * MiB, HTTP, TCP and RESP on any free ports, and timeouts that a slow machine does not run into.
    *
    * @param options separated by spaces
    * @param more further arguments, which may hold spaces
@@ -63,7 +71,7 @@ final class ServeProcess implements AutoCloseable {
   static ServeProcess launch(Path folder, String options, String... more) throws IOException {
     var args = new ArrayList<>(List.of(("serve " + options).strip().split(" +")));
     args.addAll(List.of(more));
-    for (String usual : List.of("--http 0", "--tcp 0", "--resp 0", "--memory 64m")) {
+    for (String usual : USUAL_OPTIONS) {
       List<String> option = List.of(usual.split(" "));
       if (!args.contains(option.get(0))) {
         args.addAll(option);
@@ -147,6 +155,10 @@ final class ServeProcess implements AutoCloseable {
 
   String stderr() throws IOException {
     return new String(Files.readAllBytes(stderr), UTF_8);
+  }
+
+  boolean isAlive() {
+    return process.isAlive();
   }
 
   long pid() {

@@ -79,15 +79,33 @@ class ServeSinksIT {
   }
 
   @Test
-  void anHttpSinkIsRetriedAfterTimeoutsAndAsRetryAfterSays() throws Exception {
+  void anHttpSinkIsRetriedAfterATimeout() throws Exception {
+    var hangs = new AtomicBoolean(true);
+    try (var sink =
+            new HttpReceiver(
+                (lines, headers) -> {
+                  Thread.sleep(hangs.getAndSet(false) ? Long.MAX_VALUE : 0);
+                  taken.addAll(lines);
+                  return Answer.TAKEN;
+                });
+        var server = ServeProcess.start(folder, RULE + "--out-timeout 1s --out " + sink.url())) {
+      server.exchange("tcp", event(1) + "\n");
+
+      assertThat(taken).containsOnly(event(1));
+      assertThat(server.stderr()).contains("no answer").doesNotContain("spill");
+    }
+  }
+
+  @Test
+  void anHttpSinkIsRetriedAfterFailuresAndAsRetryAfterSays() throws Exception {
     var script =
         new ConcurrentLinkedQueue<>(
             List.of(
-                new Answer(0, "hangs"),
                 new Answer(429, "", "Retry-After", "1"),
                 new Answer(307, "", "Location", "/elsewhere"),
                 new Answer(401, ""),
                 new Answer(403, ""),
+                new Answer(502, ""),
                 new Answer(410, ""),
                 new Answer(200, "{\"items\":[{\"errors\":true}],\"errors\":false}")));
     var attempts = new CopyOnWriteArrayList<Long>();
@@ -96,23 +114,19 @@ class ServeSinksIT {
                 (lines, headers) -> {
                   attempts.add(System.nanoTime());
                   taken.add(headers.get("X-Tenant") + " " + headers.get("Content-Type") + lines);
-                  Answer next = script.size() > 1 ? script.remove() : script.element();
-                  Thread.sleep(next.status() == 0 ? Long.MAX_VALUE : 0);
-                  return next;
+                  return script.remove();
                 });
         var server =
             ServeProcess.start(
                 folder,
-                RULE + "--out-timeout 2s --out " + sink.url() + "?key=secret",
+                RULE + "--out " + sink.url() + "?key=secret",
                 "--out-header",
                 "X-Tenant: a, b")) {
       server.exchange("tcp", event(1) + "\n");
 
-      assertThat(taken)
-          .hasSizeGreaterThanOrEqualTo(7)
-          .containsOnly("[a, b] [application/x-ndjson]" + events(1, 2));
-      assertThat(attempts.get(2) - attempts.get(1)).isGreaterThan(TimeUnit.SECONDS.toNanos(1));
-      assertThat(server.stderr()).contains("no answer").doesNotContain("secret", "spill");
+      assertThat(taken).hasSize(7).containsOnly("[a, b] [application/x-ndjson]" + events(1, 2));
+      assertThat(attempts.get(1) - attempts.get(0)).isGreaterThan(TimeUnit.SECONDS.toNanos(1));
+      assertThat(server.stderr()).contains("429").doesNotContain("secret", "spill");
     }
   }
 

@@ -164,17 +164,24 @@ final class HttpSink implements Sink {
       return exchange.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
     } catch (ExecutionException e) {
       blame.endedOtherwise();
+      if (e.getCause() instanceof HttpTimeoutException) {
+        throw noAnswer();
+      }
       String reason = Throwables.getRootCause(e).getMessage();
       throw new IOException(reason == null ? "it cannot be reached" : reason, e);
     } catch (TimeoutException e) {
       blame.endedOtherwise();
-      throw new HttpTimeoutException("no answer in " + timeout.toMillis() + " ms");
+      throw noAnswer();
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("stopped before it answered");
     } finally {
       exchange.cancel(true);
     }
+  }
+
+  private IOException noAnswer() {
+    return new HttpTimeoutException("no answer in " + timeout.toMillis() + " ms");
   }
 
   private static @Nullable Duration delay(String retryAfter) {

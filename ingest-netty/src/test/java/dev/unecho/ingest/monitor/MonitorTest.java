@@ -129,6 +129,9 @@ class MonitorTest {
       chromium.command().add("--no-sandbox");
     }
     chromium.command().addAll(List.of("--user-data-dir=" + profile, url));
+    // The pipe ends only with the browser's last child, which could else write to a deleted
+    // profile.
+    chromium.command().addAll(0, List.of("bash", "-o", "pipefail", "-c", "\"$@\" 2>&1 | cat", "-"));
     String page = Programs.output(chromium).replaceAll("(?s)<(script|template).*?</\\1>", "");
     assertThat(page)
         .contains("<title>Unecho</title>", ">Ready<", ">fixed · 10 min window · arrival time<")

@@ -7,7 +7,8 @@ import dev.unecho.ingest.Limits;
 import dev.unecho.records.Programs;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
-import java.net.ServerSocket;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -26,13 +27,16 @@ class RedisComparisonTest {
 
   private static RespServer unecho;
   private static Process redis;
+  private static Socket reservation;
   private static int redisPort;
 
   @BeforeAll
   static void start(@TempDir Path folder) throws IOException {
-    try (var free = new ServerSocket(0)) {
-      redisPort = free.getLocalPort();
-    }
+    // Redis cannot choose a port. It can share one with a socket that does not listen.
+    reservation = new Socket();
+    reservation.setReuseAddress(true);
+    reservation.bind(new InetSocketAddress(RespServer.HOST, 0));
+    redisPort = reservation.getLocalPort();
     String options = "--bind %s --port %d --requirepass %s --save";
     var command = Programs.command("redis-server").directory(folder.toFile());
     command
@@ -49,7 +53,8 @@ class RedisComparisonTest {
   }
 
   @AfterAll
-  static void stop() throws InterruptedException {
+  static void stop() throws IOException, InterruptedException {
+    reservation.close();
     if (redis != null) {
       redis.destroyForcibly().waitFor();
       unecho.close();

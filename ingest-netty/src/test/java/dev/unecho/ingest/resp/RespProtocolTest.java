@@ -162,11 +162,13 @@ class RespProtocolTest {
 
   @Test
   void silenceClosesOnlyStrangersAndHalfSentCommands(@TempDir Path folder) throws IOException {
+    String logIn = "AUTH " + RespServer.TOKEN + "\r\n";
     try (var guarded = RespServer.withToken(folder, new Limits(9, Duration.ofSeconds(1)));
         var pooled = new RawClient(guarded.port);
         var stuck = new RawClient(guarded.port)) {
-      pooled.call("AUTH " + RespServer.TOKEN);
-      stuck.write("AUTH " + RespServer.TOKEN + "\r\nPIN");
+      pooled.write(logIn);
+      stuck.write(logIn + "PIN");
+      assertThat(pooled.reply()).isEqualTo("+OK\r\n");
       try (var stranger = new RawClient(guarded.port)) {
         assertThat(stranger.rest() + stuck.rest()).isEqualTo("+OK\r\n");
       }

@@ -75,7 +75,7 @@ class SinksTest {
                 .log(new WarningLog(log::add))
                 .start()) {
       publishBacklog(pipeline, BACKLOG_BYTES);
-      pipeline.drain(Duration.ofSeconds(30));
+      assertThat(pipeline.drain(Duration.ofSeconds(30))).isTrue();
     }
     assertThat(log).hasSize(2).last().asString().contains("works again");
   }
