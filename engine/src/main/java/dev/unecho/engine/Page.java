@@ -24,8 +24,8 @@ final class Page {
   /** Larger pages would make a rotation take long enough to show in the tail of latency. */
   static final int MAX_BYTES = 512 << 10;
 
-  /** No entry ends in a page's last bytes, so that whole words and prefetches stay inside it. */
-  static final int SLACK_BYTES = Geometry.USUAL_ENTRY_BYTES;
+  /** No entry ends in a page's last bytes, so that whole words stay inside it. */
+  private static final int SLACK_BYTES = Geometry.USUAL_ENTRY_BYTES;
 
   private static final int SLOTS = 8;
   private static final int OFFSET_BYTES = 3;

@@ -59,13 +59,15 @@ final class Searcher {
     touchGroups(round, keys);
   }
 
-  /** Both ends of an entry of the usual size, since it may lie in two cache lines. */
+  /** An entry's header and its first time, since they may lie in two cache lines. */
   void touchEntries(Round round, long keys) {
     int count = 0;
     for (long rest = keys; rest != 0; rest &= rest - 1) {
-      long entry = round.first(rest).entry;
-      prefetcher.set(count++, entry);
-      prefetcher.set(count++, entry + Page.SLACK_BYTES - 1);
+      Lookup lookup = round.first(rest);
+      long timeEnd = Entry.times(lookup.entry, lookup.header) + Long.BYTES - 1;
+      prefetcher.set(count++, lookup.entry);
+      // A wrong guess may be a shorter entry, and the last in its page.
+      prefetcher.set(count++, Math.min(timeEnd, buckets.get(lookup.bucket).end()));
     }
     prefetcher.fetch(count);
   }
