@@ -54,7 +54,9 @@ final class EventTimeJudge implements Judge {
     long welcome = round.firstOccurrences(round.all()) & ~clearCases.guessed();
     place(main, round);
     long judged = dropped | clearCases.judge(keys, round, round.all() & ~dropped, welcome);
-    return duplicatesCount ? judged | continueRuns(keys, round, round.all() & ~judged) : judged;
+    return duplicatesCount
+        ? judged | continueRuns(keys, round, judged, clearCases.guessed())
+        : judged;
   }
 
   @Override
@@ -93,16 +95,16 @@ final class EventTimeJudge implements Judge {
    * Drops the records that continue the run which was guessed for them, and returns their set. Once
    * a record is left for later, so are the next ones of its key, which must not bear on it.
    */
-  private long continueRuns(KeyBatch keys, Round round, long unjudged) {
+  private long continueRuns(KeyBatch keys, Round round, long judged, long guessed) {
     // Growing a run unsearched may give two the same end, which an undo could not tell apart.
     long growthMicros = memory.isTentative() ? 0 : main.radiusMicros();
     long dropped = 0;
     long postponed = 0;
-    for (long rest = unjudged; rest != 0; rest &= rest - 1) {
+    for (long rest = round.all() & ~judged; rest != 0; rest &= rest - 1) {
       Lookup lookup = round.first(rest);
       long key = Long.lowestOneBit(rest);
       long bitOfHash = 1L << (lookup.keyHash & (Long.SIZE - 1));
-      if ((clearCases.guessed() & key) == 0
+      if ((guessed & key) == 0
           || (postponed & bitOfHash) != 0
           || !continuesRun(keys, lookup, growthMicros)) {
         postponed |= bitOfHash;
