@@ -7,30 +7,64 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The first rows of a table, as they read under one of the separators that it may have. */
 final class CsvSample {
   /** How far down the header may be. */
   static final int MOST_ROWS = 100;
 
+  /** What is asked of a row again and again. */
+  private static final class Row {
+    int record;
+    int width;
+    int filledWidth;
+    int filled;
+    @Nullable Boolean hasNames;
+  }
+
   private final Dialect dialect;
-  private final Chunk rows = new Chunk();
-  private final CsvRow row;
+  private final Fields fields;
+  private final Chunk text;
+  private final CsvCutter cutter;
+  private final CsvRow splitter;
+  private final List<Row> rows = new ArrayList<>();
+  private int uncut;
 
   /**
-   * The rows in {@code head} from an index on, which is on {@code firstLine}.
+   * Starts at the end of a text that is yet to grow, and that other samples may share.
    *
-   * @param whole whether the head is all there is
+   * @param firstLine the line that comes next
    */
-  CsvSample(
-      String source, Dialect dialect, ByteBuilder head, int from, int firstLine, boolean whole) {
+  CsvSample(Dialect dialect, Fields fields, Chunk text, int firstLine) {
     this.dialect = dialect;
-    row = new CsvRow(dialect, CsvRow.ANY_WIDTH);
-    rows.source(source);
-    rows.data().append(head.bytes(), 0, head.length());
-    new CsvCutter(dialect, null, firstLine).cut(rows.data(), from, whole, rows);
-    if (size() > 0 && !row.split(rows, 0) && row.isTooWide()) {
-      throw RecordException.failure(rows.where(0) + ": " + row.malformation());
+    this.fields = fields;
+    this.text = text;
+    cutter = new CsvCutter(dialect, null, firstLine);
+    splitter = new CsvRow(dialect, CsvRow.ANY_WIDTH);
+    uncut = text.length();
+  }
+
+  /**
+   * Takes the rows that the text has gained.
+   *
+   * @param last whether it will gain no more
+   */
+  void cut(boolean last) {
+    int record = text.size();
+    uncut = cutter.cut(text.data(), uncut, last, text);
+    for (; record < text.size() && size() < MOST_ROWS; record++) {
+      if (!splitter.split(text, record) && splitter.isTooWide() && rows.isEmpty()) {
+        throw RecordException.failure(text.where(record) + ": " + splitter.malformation());
+      }
+      Row row = new Row();
+      row.record = record;
+      row.width = splitter.size();
+      row.filledWidth = splitter.filledSize();
+      for (int cell = 0; cell < row.filledWidth; cell++) {
+        row.filled += splitter.isBlank(cell) ? 0 : 1;
+      }
+      rows.add(row);
     }
   }
 
@@ -39,45 +73,61 @@ final class CsvSample {
   }
 
   int size() {
-    return Math.min(rows.size(), MOST_ROWS);
+    return rows.size();
   }
 
   long line(int index) {
-    return rows.line(index);
+    return text.line(rows.get(index).record);
+  }
+
+  private int start(int index) {
+    return text.start(rows.get(index).record);
+  }
+
+  private int contentEnd(int index) {
+    return text.contentEnd(rows.get(index).record);
   }
 
   int end(int index) {
-    return rows.end(index);
+    return text.end(rows.get(index).record);
   }
 
   List<String> cells(int index) {
-    row.split(rows, index);
-    return row.texts();
+    splitter.split(text, rows.get(index).record);
+    return splitter.texts();
   }
 
   int width(int index) {
-    row.split(rows, index);
-    return row.size();
+    return rows.get(index).width;
   }
 
   /** Whether a row has this many cells, not counting empty ones beyond them. */
   boolean hasWidth(int index, int cells) {
-    return width(index) == cells || row.filledSize() == cells;
+    return width(index) == cells || rows.get(index).filledWidth == cells;
+  }
+
+  /** Whether a line starts a row that has not this many cells. */
+  boolean breaksWidthOn(long line, int cells) {
+    return IntStream.range(0, size()).anyMatch(i -> line(i) == line && !hasWidth(i, cells));
   }
 
   /** The number of cells that hold anything. */
   int filled(int index) {
-    int filled = 0;
-    for (int cell = width(index) - 1; cell >= 0; cell--) {
-      filled += row.isBlank(cell) ? 0 : 1;
-    }
-    return filled;
+    return rows.get(index).filled;
   }
 
   /** Whether a row holds nothing but in its first cell. */
   boolean isLoneText(int index) {
-    row.split(rows, index);
-    return row.filledSize() <= 1;
+    return rows.get(index).filledWidth <= 1;
+  }
+
+  /** Whether a row has all the columns that the options name. */
+  boolean hasNames(int index) {
+    Row row = rows.get(index);
+    if (row.hasNames == null) {
+      row.hasNames = Columns.missing(cells(index), fields).isEmpty();
+    }
+    return row.hasNames;
   }
 
   boolean hasNumber(int index) {
@@ -85,7 +135,7 @@ final class CsvSample {
   }
 
   boolean isComment(int index) {
-    return rows.bytes()[rows.start(index)] == '#';
+    return text.bytes()[start(index)] == '#';
   }
 
   /** Whether a row is fuller than all above it, up to the nearest empty row. */
@@ -112,12 +162,12 @@ final class CsvSample {
 
   /** Whether an empty row comes before this one. */
   boolean followsGap(int index) {
-    return index > 0 && rows.start(index) > rows.end(index - 1);
+    return index > 0 && start(index) > end(index - 1);
   }
 
   /** The layout in which a row is the header. */
   CsvLayout layoutWithHeader(int index, Charset encoding) {
-    byte[] header = Arrays.copyOfRange(rows.bytes(), rows.start(index), rows.contentEnd(index));
+    byte[] header = Arrays.copyOfRange(text.bytes(), start(index), contentEnd(index));
     return new CsvLayout(dialect, lineEnding(index), cells(index), header, encoding);
   }
 
@@ -131,7 +181,7 @@ final class CsvSample {
   }
 
   private String lineEnding(int index) {
-    int from = rows.contentEnd(index);
-    return new String(rows.bytes(), from, end(index) - from, US_ASCII);
+    int from = contentEnd(index);
+    return new String(text.bytes(), from, end(index) - from, US_ASCII);
   }
 }

@@ -1,8 +1,8 @@
 package dev.unecho.records;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -37,11 +37,15 @@ final class HeaderSearch {
   /** Whether reading on can change nothing. Until then, null means that more must be read. */
   private final boolean exhausted;
 
+  /** Whether the first row, which may hold line breaks, has yet to end under some separator. */
+  private final boolean firstRowOpen;
+
   HeaderSearch(String source, Fields fields, List<CsvSample> samples, boolean exhausted) {
     this.source = source;
     this.fields = fields;
     this.samples = samples.stream().filter(sample -> sample.size() > 0).toList();
     this.exhausted = exhausted;
+    firstRowOpen = !exhausted && this.samples.size() < samples.size();
   }
 
   /** The header, wherever it is. */
@@ -51,12 +55,18 @@ final class HeaderSearch {
 
   /** The header, which is known to be the first row. */
   @Nullable Choice inFirstRow() {
-    List<CsvSample> named = samples.stream().filter(sample -> hasNames(sample, 0)).toList();
+    List<CsvSample> named = samples.stream().filter(sample -> sample.hasNames(0)).toList();
+    if (firstRowOpen) {
+      return null;
+    }
     return widestFirstRow(named.isEmpty() ? samples : named);
   }
 
   /** The first row of a table that has no header. */
   @Nullable Choice withoutHeader() {
+    if (firstRowOpen) {
+      return null;
+    }
     List<CsvSample> even = samples.stream().filter(CsvSample::isEven).toList();
     if (even.size() < 2 || !fields.namesAny()) {
       return even.isEmpty() ? widestFirstRow(samples) : new Choice(even.get(0), 0);
@@ -69,65 +79,75 @@ final class HeaderSearch {
         source + " could be separated by any of " + Quote.all(rivals) + "; state --separator");
   }
 
-  private @Nullable Choice byNames() {
-    List<Choice> named = new ArrayList<>();
-    for (CsvSample sample : samples) {
-      for (int row = 0; row < sample.size(); row++) {
-        if (hasNames(sample, row) && (row == 1 || sample.standsOut(row))) {
-          named.add(new Choice(sample, row));
-        }
-      }
+  /** Refuses the table if a row below its header could be the header as well. */
+  void confirm(Choice header) {
+    Choice rival = first(later -> isRival(header, later));
+    if (rival != null) {
+      throw doubt(header, rival);
     }
-    if (named.isEmpty()) {
+  }
+
+  private @Nullable Choice byNames() {
+    Choice first = first(HeaderSearch::isNamed);
+    if (first == null) {
       // The likeliest header goes into the refusal.
       return exhausted ? likeliestByShape() : null;
     }
-    named.sort(Comparator.comparingLong(Choice::line));
-    Choice first = named.get(0);
-    for (Choice later : named) {
-      if (isRival(first, later)) {
-        return insteadOfTitle(first, later);
-      }
+    Choice belowTitle =
+        first(
+            later ->
+                later.row() == first.row() + 1
+                    && isRival(first, later)
+                    && IntStream.range(0, later.row()).allMatch(later.sample()::isLoneText));
+    if (belowTitle != null) {
+      return belowTitle;
     }
     return exhausted || first.row() + 1 < first.sample().size() ? first : null;
   }
 
-  /** Whether rows yet to come could show that the first row with the named columns is a title. */
-  boolean mayMeetRival() {
-    return !Columns.required(fields).isEmpty()
-        && samples.stream().noneMatch(sample -> sample.size() > MOST_TITLE_ROWS + 1);
+  private static boolean isNamed(Choice choice) {
+    CsvSample sample = choice.sample();
+    return (choice.row() == 1 || sample.standsOut(choice.row())) && sample.hasNames(choice.row());
   }
 
-  /** Refuses the table if a header that was taken from fewer rows has a rival among these. */
-  void confirm(Choice taken) {
-    Choice header = byNames();
-    if (header != null && header.line() != taken.line()) {
-      throw doubt(taken, header);
+  /** The topmost row, under any separator, that passes a test. */
+  private @Nullable Choice first(Predicate<Choice> test) {
+    Choice first = null;
+    for (CsvSample sample : samples) {
+      for (int row = 0; row < sample.size(); row++) {
+        Choice choice = new Choice(sample, row);
+        if ((first == null || choice.line() < first.line()) && test.test(choice)) {
+          first = choice;
+        }
+      }
     }
+    return first;
   }
 
-  private boolean hasNames(CsvSample sample, int row) {
-    return Columns.missing(sample.cells(row), fields).isEmpty();
-  }
-
-  /** Whether a later row with the names may be the header, and the first a title that has them. */
-  private static boolean isRival(Choice first, Choice later) {
-    return later.line() > first.line()
-        && later.row() <= MOST_TITLE_ROWS
-        && later.sample().standsOut(later.row())
-        && !later.sample().cells(later.row()).equals(first.sample().cells(first.row()));
-  }
-
-  private @Nullable Choice insteadOfTitle(Choice first, Choice later) {
+  /** Whether a later row may be the header, and the earlier one a title. */
+  private boolean isRival(Choice header, Choice later) {
     CsvSample sample = later.sample();
-    boolean onlyTexts = IntStream.range(0, later.row()).allMatch(sample::isLoneText);
-    if (onlyTexts && (later.row() == first.row() + 1 || hasTitlesAbove(later))) {
-      return later;
+    int row = later.row();
+    if (later.line() <= header.line() || !sample.standsOut(row)) {
+      return false;
     }
-    if (exhausted || later.row() + 1 < sample.size()) {
-      throw doubt(first, later);
+    // Another separator within the cells of a sound row is just text.
+    if (sample != header.sample()
+        && header.width() > 1
+        && !header.sample().breaksWidthOn(later.line(), header.width())) {
+      return false;
     }
-    return null;
+    return Columns.required(fields).isEmpty()
+        ? sample.filled(row) > header.width() && opensTable(sample, row)
+        : sample.hasNames(row) && !sample.cells(row).equals(header.sample().cells(header.row()));
+  }
+
+  /** Whether a row holds names, above one as wide, and has an empty row above or numbers below. */
+  private static boolean opensTable(CsvSample sample, int row) {
+    return row + 1 < sample.size()
+        && sample.hasWidth(row + 1, sample.width(row))
+        && !sample.hasNumber(row)
+        && (sample.followsGap(row) || sample.hasNumber(row + 1));
   }
 
   private @Nullable Choice byShape() {
@@ -187,12 +207,18 @@ final class HeaderSearch {
             .min(Comparator.comparingLong(Choice::line).thenComparingInt(c -> -c.width()))
             .orElse(null);
     if (best != null && best.row() == 0) {
-      return best;
+      return exhausted || !mayBeOutdone(best) ? best : null;
     }
     if (!exhausted && samples.stream().noneMatch(sample -> sample.size() > MOST_TITLE_ROWS)) {
       return null;
     }
     return best == null ? widestFirstRow(samples) : best;
+  }
+
+  /** Whether a separator that splits the first row further has yet to end the second. */
+  private boolean mayBeOutdone(Choice top) {
+    return firstRowOpen
+        || samples.stream().anyMatch(sample -> sample.size() == 1 && sample.width(0) > top.width());
   }
 
   /**

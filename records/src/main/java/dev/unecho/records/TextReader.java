@@ -34,7 +34,7 @@ final class TextReader implements RecordReader {
   private final @Nullable CsvLayout csv;
   private @Nullable Source source;
   private @Nullable CsvRearranger rearranger;
-  private boolean timesUnseen = true;
+  private @Nullable DisguisedDates dates;
 
   /** The failure that is due once the records before it have been given out. */
   private @Nullable String truncation;
@@ -47,9 +47,9 @@ final class TextReader implements RecordReader {
     totalBytes = sizeOf(inputs);
     try {
       csv = isTable() ? commonLayout() : null;
-      arrange();
       // Fields that do not fit the format are refused before anything is written.
       newParser();
+      prepare();
     } catch (RecordException e) {
       close();
       throw e;
@@ -108,8 +108,7 @@ final class TextReader implements RecordReader {
       }
       if (source == null) {
         source = openNext();
-        timesUnseen = true;
-        arrange();
+        prepare();
       }
       if (source == null) {
         return false;
@@ -117,12 +116,18 @@ final class TextReader implements RecordReader {
       chunk.clear();
       chunk.source(source.name());
       readOnce(source, chunk);
+      checkDates(chunk);
     }
-    if (timesUnseen && fields.hasTime() && fields.timeFormat() == null) {
-      DisguisedDates.refuse(chunk, newParser(), isTable());
-    }
-    timesUnseen = false;
     return true;
+  }
+
+  private void checkDates(Chunk chunk) {
+    int checked = 0;
+    while (dates != null && dates.leavesInDoubt(chunk, checked, source == null)) {
+      checked = chunk.size();
+      readOnce(Objects.requireNonNull(source), chunk);
+    }
+    dates = dates == null || dates.isSettled() ? null : dates;
   }
 
   private void readOnce(Source from, Chunk chunk) {
@@ -145,8 +150,10 @@ final class TextReader implements RecordReader {
     }
   }
 
-  /** Prepares to bring the open table's rows into the common layout. */
-  private void arrange() {
+  /** Prepares to check the open input's times, and to bring its rows into the common layout. */
+  private void prepare() {
+    boolean guessesTimes = fields.hasTime() && fields.timeFormat() == null;
+    dates = guessesTimes && source != null ? new DisguisedDates(newParser(), isTable()) : null;
     rearranger = null;
     if (source == null || source.csv() == null || csv == null) {
       return;

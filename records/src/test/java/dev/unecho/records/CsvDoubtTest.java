@@ -11,11 +11,15 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tables that can be read in two ways are read in the right one, or refused. */
@@ -25,7 +29,7 @@ class CsvDoubtTest {
   @TempDir Path directory;
 
   @ParameterizedTest
-  @ValueSource(strings = {"ID\n", "id\n\n", "Id;\n;\n", "ID\nMarch\n\n"})
+  @ValueSource(strings = {"ID\n", "id\n\n", "Id;\n;\n"})
   void aTitleThatIsTheKeysNameIsNoHeader(String titles) {
     Reading reading = Reading.of("a.csv", titles + "v;id\nx;1\nx;2\n", ID);
     assertThat(reading.text()).isEqualTo("v;id\nx;1\nx;2\n");
@@ -46,18 +50,106 @@ class CsvDoubtTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"ID,77\nBy,me\n\nv,id\nx,1\nx,2\n", "ID\nMarch\n\nv,id\nx,1"})
-  void aSlowPipeFailsOnceItsHeaderProvesDoubtful(String text) {
-    for (int piece = 1; piece <= 3; piece++) {
-      Input input = Input.of("a.csv", Reading.trickle(text.getBytes(UTF_8), piece));
-      assertThatThrownBy(() -> Reading.of(List.of(input), ReadOptions.DEFAULTS, ID))
-          .hasMessageStartingWith("a.csv could have its header on line 1 or on line 4");
-    }
+  @CsvSource({
+    "'ID,77', 'By,me', 1, 'v,id', id",
+    "ID, March, 1, 'v,id', id",
+    "'ID,77', 'By,me', 90, 'v,id', id",
+    "'ID,77', 'By,me', 90, 'v;id', id",
+    "Sales, March, 90, 'v;id',",
+    "'Shop,North', 'By,me', 5, 'v,w,id',"
+  })
+  void aRivalFarBelowTheHeaderIsRefusedHoweverTheBytesArrive(
+      String top, String title, int titles, String header, @Nullable String key)
+      throws IOException {
+    String preamble = top + "\n" + (title + "e".repeat(50_000 / titles) + "\n").repeat(titles);
+    String text = preamble + "\n" + header + "\n" + header.replaceAll("\\w+", "1");
+    assertThat(outcome(text, ReadOptions.DEFAULTS, key == null ? Fields.WHOLE_RECORD : ID))
+        .contains("could have its header on line 1 or on line " + (titles + 3));
   }
 
   @Test
-  void aPipeGivesItsFirstRowWithoutWaitingForMore() {
-    var pipe = new ByteArrayInputStream("id,v\n1,x\n2,y\n".getBytes(UTF_8));
+  void aHeaderUnderLongTitlesIsFoundOrAskedFor() throws IOException {
+    String title = "t".repeat(1000) + "\n";
+    String table = "v,id\nx,1\n";
+    assertThat(outcome(title.repeat(98) + table, ReadOptions.DEFAULTS, ID)).endsWith(table);
+    assertThat(outcome(title.repeat(100) + table, ReadOptions.DEFAULTS, ID))
+        .endsWith("state --header-line");
+    assertThat(outcome(title.repeat(100) + table, headerOn(101), ID)).endsWith(table);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"id,v\n1,x\n2,a|id|b\n", "id,v\n1,\"x\n\nid;y\"\n", "id,\"a\nb\"\n1,x\n"})
+  void theTextOfACellIsNoRival(String text) throws IOException {
+    assertThat(outcome(text, ReadOptions.DEFAULTS, ID)).startsWith("[id, ").endsWith(text);
+    assertThat(outcome(text, headerOn(1), ID)).startsWith("[id, ").endsWith(text);
+  }
+
+  @Test
+  void timesThatMayBeDatesAreJudgedAlikeHoweverTheyArrive() throws IOException {
+    Fields timed = ID.withTime("t");
+    String dates = "id,t\n0,\n1,45000\n2,45001\n";
+    assertThat(outcome(dates, ReadOptions.DEFAULTS, timed)).contains("spreadsheet-days");
+    assertThat(outcome(dates + "3,7\n", ReadOptions.DEFAULTS, timed)).endsWith(dates + "3,7\n");
+  }
+
+  @Test
+  void anyTableFaresTheSameHoweverItsBytesArrive() throws IOException {
+    Random random = new Random(5);
+    String[] pieces = {"id", "ID", "a", "7", ",", ",", ";", "\t", "\"", "\n", "\n", "\r\n", "\r"};
+    ReadOptions[] options = {
+      ReadOptions.DEFAULTS,
+      ReadOptions.DEFAULTS,
+      headerOn(2),
+      new ReadOptions(null, null, false, UTF_8)
+    };
+    int read = 0;
+    for (int table = 0; table < 1500; table++) {
+      var text = new StringBuilder();
+      random.ints(random.nextInt(80), 0, pieces.length).forEach(i -> text.append(pieces[i]));
+      ReadOptions how = options[random.nextInt(options.length)];
+      Fields named = how.header() ? ID : Fields.key("2");
+      Fields fields = random.nextBoolean() ? named : Fields.WHOLE_RECORD;
+      Set<String> outcomes = outcomes(text.toString(), how, fields);
+      // A table with two faults may be refused for either.
+      if (outcomes.stream().anyMatch(outcome -> outcome.startsWith("["))) {
+        assertThat(outcomes).as(text.toString()).hasSize(1);
+        read++;
+      }
+    }
+    assertThat(read).isGreaterThan(500);
+  }
+
+  private String outcome(String text, ReadOptions options, Fields fields) throws IOException {
+    Set<String> outcomes = outcomes(text, options, fields);
+    assertThat(outcomes).hasSize(1);
+    return outcomes.iterator().next();
+  }
+
+  /** What comes of a file, and of its bytes in a pipe, fast or slow. */
+  private Set<String> outcomes(String text, ReadOptions options, Fields fields) throws IOException {
+    Path file = Files.writeString(directory.resolve("a.csv"), text);
+    Set<String> outcomes = new HashSet<>(Set.of(outcome(Input.of(file), options, fields)));
+    for (int piece : new int[] {1 + text.length() / 1000, 7, Integer.MAX_VALUE}) {
+      InputStream pipe = Reading.trickle(text.getBytes(UTF_8), piece);
+      outcomes.add(outcome(Input.of(file.toString(), pipe), options, fields));
+    }
+    return outcomes;
+  }
+
+  private static String outcome(Input input, ReadOptions options, Fields fields) {
+    try {
+      Reading reading = Reading.of(List.of(input), options, fields);
+      return "" + reading.columns() + reading.keys() + reading.lines() + reading.text();
+    } catch (RecordException refused) {
+      return String.valueOf(refused.getMessage());
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'id,v', 1, '1,x'", "'id,v', 50000, '1,x'", "id, 0, 1", "'id,v', 0, '1,\"x;\"'"})
+  void aPipeGivesItsFirstRowWithoutWaitingForMore(String header, int padding, String row) {
+    String text = header + "v".repeat(padding) + "\n" + row + "\n2,y\n";
+    var pipe = new ByteArrayInputStream(text.getBytes(UTF_8));
     InputStream firstRows =
         new FilterInputStream(pipe) {
           @Override
@@ -75,7 +167,7 @@ class CsvDoubtTest {
   @Test
   void aWideHeaderIsFoundUnderTitlesThatHoldTheKeysName() throws IOException {
     String table = "v".repeat(10_000) + ",id\nx,1\n";
-    List<Input> inputs = files("ID\nMarch\n\n" + table, table);
+    List<Input> inputs = files("ID\n\n" + table, table);
     assertThat(Reading.of(inputs, ReadOptions.DEFAULTS, ID).text()).isEqualTo(table + "x,1\n");
   }
 
