@@ -273,7 +273,7 @@ public final class Batch {
         long original = keys.originalMicros(key);
         counts.addDuplicate(wholeKeys.bytes(), offset, length, micros, original, publishedMicros);
       } else if (fate(i) == Fate.TAKEN) {
-        counts.addPass(wholeKeys.bytes(), offset, length, micros);
+        counts.addPass(wholeKeys.bytes(), offset, length, micros, publishedMicros);
       }
     }
   }

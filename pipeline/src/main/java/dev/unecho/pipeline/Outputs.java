@@ -107,8 +107,8 @@ final class Outputs {
     }
   }
 
-  private void addCountLine(byte[] line) throws IOException {
-    countLines.addUnkeyed(line, 0, line.length);
+  private void addCountLine(byte[] line, int length) throws IOException {
+    countLines.addUnkeyed(line, 0, length);
     if (countLines.isFull()) {
       sendCountLines();
     }

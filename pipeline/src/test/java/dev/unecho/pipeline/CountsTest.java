@@ -1,5 +1,8 @@
 package dev.unecho.pipeline;
 
+import static java.util.Comparator.comparingLong;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -18,6 +21,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -26,20 +31,57 @@ class CountsTest {
   /** The smallest bound makes hundreds of temporary files, so that they are merged on the way. */
   @ParameterizedTest
   @CsvSource({
-    "FIXED, 100, 16000000",
-    "FIXED, 100, 2000",
-    "INACTIVITY, 100, 16000000",
-    "INACTIVITY, 100, 2000",
-    "FIXED, 9223372036854775807, 16000000",
-    "INACTIVITY, 9223372036854775807, 2000"
+    "FIXED, 100,, 0, 8000",
+    "FIXED, 100,, 900, 16000000",
+    "FIXED, 100,, 900, 8000",
+    "INACTIVITY, 100,, 0, 8000",
+    "INACTIVITY, 100,, 900, 16000000",
+    "INACTIVITY, 100,, 900, 8000",
+    "INACTIVITY, 100, 250, 900, 16000000",
+    "INACTIVITY, 100, 250, 900, 8000",
+    "INACTIVITY,, 60, 900, 16000000",
+    "FIXED,,, 900, 16000000",
+    "INACTIVITY,,, 0, 8000"
   })
-  void eachPassWithDuplicatesGetsOneLineInAnyMemory(Mode mode, long window, long maxBytes)
+  void eachPassWithDuplicatesGetsOneLineInAnyMemory(
+      Mode mode, @Nullable Long window, @Nullable Long silence, int disorder, long maxBytes)
       throws Exception {
-    var rule = new Rule(mode, window, Rule.NO_LIMIT, true);
-    var random = new Random(7);
-    List<Event> events = Event.random(random, 8000, 80, 0);
+    var rule =
+        new Rule(
+            mode,
+            requireNonNullElse(window, Rule.NO_LIMIT),
+            requireNonNullElse(silence, Rule.NO_LIMIT),
+            true);
+    List<Event> events = Event.random(new Random(7), 4000, 80, disorder);
 
     assertThat(count(rule, events, maxBytes)).isEqualTo(expected(rule, events)).isNotEmpty();
+  }
+
+  @Test
+  void aDuplicateBetweenTwoPassesCountsForTheEarlier() throws Exception {
+    List<Event> events = IntStream.of(150, 0, 90).mapToObj(at -> new Event(at, "a", at)).toList();
+
+    for (Mode mode : Mode.values()) {
+      assertThat(count(Event.rule(mode), events, 16_000_000)).containsExactly(line("a", 0, 90, 1));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      longs = {-1, 1000, 86_399_000_000L, 1_760_868_245_000_120L, -70_000_000_000_000_000L})
+  void timesAreSpelledAsInstants(long micros) throws Exception {
+    List<Event> events = List.of(new Event(0, "é", micros), new Event(1, "é", micros + 1));
+
+    assertThat(count(Event.rule(Mode.FIXED), events, 16_000_000))
+        .containsExactly(line("é", micros, micros + 1, 1));
+  }
+
+  @Test
+  void keysLongerThanAFilesBufferAreCounted() throws Exception {
+    String key = "k".repeat(60_000);
+    List<Event> events = List.of(new Event(0, key, 0), new Event(1, "a", 1), new Event(2, key, 2));
+
+    assertThat(count(Event.rule(Mode.FIXED), events, 1)).containsExactly(line(key, 0, 2, 1));
   }
 
   @ParameterizedTest
@@ -66,7 +108,7 @@ class CountsTest {
 
       await().atMost(Shelf.PATIENCE).until(() -> !counts.lines().isEmpty());
       assertThat(pipeline.now()).isGreaterThan(now + 100_000);
-      pipeline.drain(Shelf.PATIENCE);
+      assertThat(pipeline.drain(Shelf.PATIENCE)).isTrue();
       assertThat(counts.lines()).containsExactly(line("a", now, now + 2, 2));
     }
   }
@@ -85,18 +127,19 @@ class CountsTest {
     return counts.lines().stream().sorted().toList();
   }
 
-  /** With times in order, each duplicate belongs to the latest pass of its key. */
   private static List<String> expected(Rule rule, List<Event> events) {
     Set<Event> passing = new HashSet<>(Event.passing(events, rule));
-    Map<String, Event> latestPass = new HashMap<>();
     Map<Event, LongSummaryStatistics> times = new HashMap<>();
-    for (Event event : events) {
-      if (passing.contains(event)) {
-        latestPass.put(event.key(), event);
+    for (List<Event> ofKey : events.stream().collect(groupingBy(Event::key)).values()) {
+      List<Event> inTime =
+          ofKey.stream()
+              .sorted(comparingLong(Event::micros).thenComparing(event -> !passing.contains(event)))
+              .toList();
+      for (int i = 0; i < inTime.size(); i++) {
+        times
+            .computeIfAbsent(passOf(i, inTime, passing, rule), pass -> new LongSummaryStatistics())
+            .accept(inTime.get(i).micros());
       }
-      times
-          .computeIfAbsent(latestPass.get(event.key()), pass -> new LongSummaryStatistics())
-          .accept(event.micros());
     }
     List<String> lines = new ArrayList<>();
     times.forEach(
@@ -106,6 +149,22 @@ class CountsTest {
           }
         });
     return lines.stream().sorted().toList();
+  }
+
+  /** The last pass up to a record's time, if that reaches it, and else the next. */
+  private static Event passOf(int record, List<Event> inTime, Set<Event> passing, Rule rule) {
+    boolean fixed = rule.mode() == Mode.FIXED || rule.maxSilenceMicros() <= rule.windowMicros();
+    long radius = Math.min(rule.windowMicros(), rule.maxSilenceMicros());
+    for (int i = record; i >= 0; i--) {
+      Event later = inTime.get(fixed ? record : Math.min(i + 1, record));
+      if (later.micros() - inTime.get(i).micros() > radius) {
+        break;
+      }
+      if (passing.contains(inTime.get(i))) {
+        return inTime.get(i);
+      }
+    }
+    return inTime.stream().skip(record).filter(passing::contains).findFirst().orElseThrow();
   }
 
   private static String line(String key, long first, long last, long duplicates) {

@@ -31,19 +31,27 @@ record Event(int serial, String key, long micros) {
   /** The events that pass, straight from the definition. */
   static List<Event> passing(List<Event> events, Rule rule) {
     Map<String, List<Long>> counted = new HashMap<>();
+    Map<String, List<Long>> passes = new HashMap<>();
     List<Event> passed = new ArrayList<>();
     for (Event event : events) {
       List<Long> times = counted.computeIfAbsent(event.key, key -> new ArrayList<>());
-      boolean passes =
-          times.stream().allMatch(time -> Math.abs(time - event.micros) > rule.windowMicros());
-      if (passes) {
+      List<Long> passTimes = passes.computeIfAbsent(event.key, key -> new ArrayList<>());
+      boolean duplicate =
+          event.isNear(times, rule.windowMicros())
+              && event.isNear(passTimes, rule.maxSilenceMicros());
+      if (!duplicate) {
         passed.add(event);
+        passTimes.add(event.micros);
       }
-      if (passes || rule.mode() == Mode.INACTIVITY) {
+      if (!duplicate || rule.mode() == Mode.INACTIVITY) {
         times.add(event.micros);
       }
     }
     return passed;
+  }
+
+  private boolean isNear(List<Long> times, long radiusMicros) {
+    return times.stream().anyMatch(time -> Math.abs(time - micros) <= radiusMicros);
   }
 
   static Event parse(String line) {

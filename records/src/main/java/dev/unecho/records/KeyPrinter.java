@@ -7,9 +7,7 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.regex.Pattern;
 
 /** Reads one key of a {@link KeyWriter} back, as JSON. Binary parts come out in hex. */
@@ -19,54 +17,66 @@ final class KeyPrinter {
 
   private final byte[] key;
   private final int end;
+  private final ByteBuilder out;
   private int at;
 
-  KeyPrinter(byte[] key, int from, int to) {
+  KeyPrinter(byte[] key, int from, int to, ByteBuilder out) {
     this.key = key;
     at = from;
     end = to;
+    this.out = out;
   }
 
-  String print() {
+  void print() {
     if (at == end || key[at] != KeyWriter.MARK) {
-      return "[" + text(end - at) + "]";
+      out.append('[');
+      text(end - at);
+      out.append(']');
+    } else {
+      at++;
+      array();
     }
-    at++;
-    return array();
   }
 
-  private String value() {
+  private void value() {
     byte tag = key[at++];
-    return switch (tag) {
+    switch (tag) {
       case KeyWriter.LONG_TEXT -> text(length());
       case KeyWriter.BINARY -> binary(length());
       case KeyWriter.NUMBER -> number();
-      case KeyWriter.TRUE -> "true";
-      case KeyWriter.FALSE -> "false";
-      case KeyWriter.NULL -> "null";
+      case KeyWriter.TRUE -> append("true");
+      case KeyWriter.FALSE -> append("false");
+      case KeyWriter.NULL -> append("null");
       case '[' -> array();
       case '{' -> object();
       default -> text(tag & KeyWriter.MOST_SHORT_BYTES);
-    };
+    }
   }
 
-  private String array() {
-    StringJoiner values = new StringJoiner(",", "[", "]");
-    while (at < end && key[at] != ']') {
-      values.add(value());
+  private void array() {
+    out.append('[');
+    for (int first = at; at < end && key[at] != ']'; value()) {
+      if (at > first) {
+        out.append(',');
+      }
     }
     at++;
-    return values.toString();
+    out.append(']');
   }
 
-  private String object() {
+  private void object() {
     List<String> members = new ArrayList<>();
+    int start = out.length();
     while (key[at] != '}') {
-      members.add(value() + ":" + value());
+      value();
+      out.append(':');
+      value();
+      members.add(new String(out.bytes(), start, out.length() - start, UTF_8));
+      out.truncate(start);
     }
     at++;
     Collections.sort(members);
-    return "{" + String.join(",", members) + "}";
+    append("{" + String.join(",", members) + "}");
   }
 
   private int length() {
@@ -75,24 +85,38 @@ final class KeyPrinter {
     return length;
   }
 
-  private String text(int length) {
-    StringBuilder json = new StringBuilder("\"");
-    JsonStringEncoder.getInstance().quoteAsString(new String(key, at, length, UTF_8), json);
+  private void text(int length) {
+    boolean plain = true;
+    for (int i = at; i < at + length && plain; i++) {
+      plain = key[i] >= ' ' && key[i] != '"' && key[i] != '\\';
+    }
+    out.append('"');
+    if (plain) {
+      out.append(key, at, length);
+    } else {
+      out.append(JsonStringEncoder.getInstance().quoteAsUTF8(new String(key, at, length, UTF_8)));
+    }
+    out.append('"');
     at += length;
-    return json.append('"').toString();
   }
 
-  private String binary(int length) {
+  private void binary(int length) {
+    out.append('"');
+    out.appendHex(key, at, length);
+    out.append('"');
     at += length;
-    return '"' + HexFormat.of().formatHex(key, at - length, at) + '"';
   }
 
-  private String number() {
+  private void append(String json) {
+    out.append(json.getBytes(UTF_8));
+  }
+
+  private void number() {
     int start = at;
     while (at < end && Decimals.isNumberByte(key[at])) {
       at++;
     }
     String number = new String(key, start, at - start, UTF_8);
-    return ORDINARY.matcher(number).matches() ? new BigDecimal(number).toPlainString() : number;
+    append(ORDINARY.matcher(number).matches() ? new BigDecimal(number).toPlainString() : number);
   }
 }

@@ -49,7 +49,14 @@ public final class KeyWriter {
 
   /** A key as a JSON array of its parts. */
   public static String toJson(byte[] key, int offset, int length) {
-    return new KeyPrinter(key, offset, offset + length).print();
+    var json = new ByteBuilder();
+    appendJson(key, offset, length, json);
+    return json.toString();
+  }
+
+  /** Appends a key as a JSON array of its parts. */
+  public static void appendJson(byte[] key, int offset, int length, ByteBuilder out) {
+    new KeyPrinter(key, offset, offset + length, out).print();
   }
 
   /** Starts a new key. */

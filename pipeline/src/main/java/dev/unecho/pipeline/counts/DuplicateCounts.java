@@ -6,10 +6,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.agrona.CloseHelper;
 
@@ -27,26 +24,29 @@ import org.agrona.CloseHelper;
 public final class DuplicateCounts implements Closeable {
   private static final long NEVER = Long.MAX_VALUE;
   private static final int FILES_PER_MERGE = 64;
+
+  /** A sweep holds the tallies once more, as objects, and buffers have room to spare. */
+  private static final int HEAPS = 4;
+
   private static final int REST_PER_SWEEP = 10;
   private static final long LEAST_REST_MICROS = 50_000;
 
   /** Takes a line with its ending. */
   @FunctionalInterface
   public interface LineWriter {
-    /** Writes the line, or keeps it to be written soon. */
-    void write(byte[] line) throws IOException;
+    /** Writes the line, or keeps a copy to be written soon. */
+    void write(byte[] line, int length) throws IOException;
   }
 
   private final Rule rule;
   private final boolean expires;
-  private final long maxBytes;
-  private final LineWriter out;
+  private final long maxHeapBytes;
+  private final Credit credit;
+  private final CountLines lines;
 
-  private final Tally probe = new Tally();
-  private final Map<Tally, Tally> latestOfKey = new HashMap<>();
+  private final Tally record = new Tally();
   private final List<TallyFile> files = new ArrayList<>();
-  private List<Tally> onHeap = new ArrayList<>();
-  private long heapBytes;
+  private TallyHeap heap = new TallyHeap();
   private long firstExpiryMicros = NEVER;
   private long restUntilMicros = Long.MIN_VALUE;
 
@@ -59,17 +59,24 @@ public final class DuplicateCounts implements Closeable {
   public DuplicateCounts(Rule rule, boolean live, long maxBytes, LineWriter out) {
     this.rule = rule;
     this.expires = rule.windowMicros() != Rule.NO_LIMIT && (live || !rule.eventTime());
-    this.maxBytes = maxBytes;
-    this.out = out;
+    this.maxHeapBytes = maxBytes / HEAPS;
+    this.credit = new Credit(rule);
+    this.lines = new CountLines(out);
   }
 
-  /** Notes a record that passed. */
-  public void addPass(byte[] key, int offset, int length, long micros) throws IOException {
-    // Without a window the engine keeps no times, so it cannot tell a duplicate of this one.
-    if (rule.windowMicros() == Rule.NO_LIMIT) {
-      probe.setKey(key, offset, length);
-      probe.setRecords(micros, micros, 0, NEVER);
-      addProbe();
+  /**
+   * Notes a record that passed.
+   *
+   * @param arrivalMicros when it came, on the arrival clock
+   */
+  public void addPass(byte[] key, int offset, int length, long micros, long arrivalMicros)
+      throws IOException {
+    if (credit.needsPasses()) {
+      record.setKey(key, offset, length);
+      record.setRecord(true, micros, micros, expiry(arrivalMicros));
+      credit.notePass(record);
+      keep(record);
+      spillIfFull();
     }
   }
 
@@ -83,13 +90,21 @@ public final class DuplicateCounts implements Closeable {
       byte[] key, int offset, int length, long micros, long originalMicros, long arrivalMicros)
       throws IOException {
     long windowStart = rule.mode() == Mode.FIXED ? originalMicros : micros;
-    long expiry =
-        expires
-            ? (rule.eventTime() ? arrivalMicros : windowStart) + rule.windowMicros() + 1
-            : NEVER;
-    probe.setKey(key, offset, length);
-    probe.setRecords(originalMicros, micros, 1, expiry);
-    addProbe();
+    record.setKey(key, offset, length);
+    record.setRecord(
+        false, micros, originalMicros, expiry(rule.eventTime() ? arrivalMicros : windowStart));
+    Tally latest = heap.latestLike(record);
+    if (latest != null && credit.surelyJoins(latest, record)) {
+      latest.absorb(record);
+      heap.update(latest);
+    } else {
+      keep(record);
+      spillIfFull();
+    }
+  }
+
+  private long expiry(long fromMicros) {
+    return expires ? fromMicros + rule.windowMicros() + 1 : NEVER;
   }
 
   /** When {@link #closeExpired} next has work, or {@code Long.MAX_VALUE}. */
@@ -119,24 +134,15 @@ public final class DuplicateCounts implements Closeable {
     files.clear();
   }
 
-  private void addProbe() throws IOException {
-    Tally latest = latestOfKey.get(probe);
-    if (latest == null || !latest.absorb(probe, rule)) {
-      keep(probe.copy());
-      if (heapBytes > maxBytes) {
-        spill();
-      }
-    }
-  }
-
   private void keep(Tally tally) {
-    latestOfKey.put(tally, tally);
-    onHeap.add(tally);
-    heapBytes += tally.footprintBytes();
-    firstExpiryMicros = Math.min(firstExpiryMicros, tally.expiryMicros());
+    heap.add(tally);
+    firstExpiryMicros = Math.min(firstExpiryMicros, tally.expiryMicros);
   }
 
-  private void spill() throws IOException {
+  private void spillIfFull() throws IOException {
+    if (heap.footprintBytes() <= maxHeapBytes) {
+      return;
+    }
     mergeIntoFile(List.of(), 0);
     while (files.size() >= FILES_PER_MERGE) {
       List<TallyFile> newest = files.subList(files.size() - FILES_PER_MERGE, files.size());
@@ -151,7 +157,7 @@ public final class DuplicateCounts implements Closeable {
   private void mergeIntoFile(List<TallyFile> older, int level) throws IOException {
     var file = new TallyFile(level);
     files.add(file);
-    mergeHeapWith(older, file::add);
+    merge(heap, older, credit.isFinal(), file::add);
   }
 
   private void sweep(long arrivalMicros) throws IOException {
@@ -163,52 +169,64 @@ public final class DuplicateCounts implements Closeable {
     List<TallyFile> older = take(files);
     var open = new TallyFile(older.get(0).level);
     files.add(open);
-    mergeHeapWith(
+    merge(
+        heap,
         older,
+        true,
         tally -> {
-          if (tally.expiryMicros() <= arrivalMicros) {
-            write(tally);
+          if (tally.expiryMicros <= arrivalMicros) {
+            lines.write(tally);
           } else {
             open.add(tally);
-            firstExpiryMicros = Math.min(firstExpiryMicros, tally.expiryMicros());
+            firstExpiryMicros = Math.min(firstExpiryMicros, tally.expiryMicros);
           }
         });
-    if (open.size() == 0) {
+    if (open.isEmpty()) {
       close();
     }
   }
 
+  /** So few lines can come in the order of their times. */
   private void sweepHeap(long arrivalMicros) throws IOException {
     var expired = new ArrayList<Tally>();
-    mergeHeapWith(
+    TallyHeap swept = heap;
+    heap = new TallyHeap();
+    merge(
+        swept,
         List.of(),
+        true,
         tally -> {
-          if (tally.expiryMicros() <= arrivalMicros) {
-            expired.add(tally);
-          } else {
+          if (tally.expiryMicros > arrivalMicros) {
             keep(tally);
+          } else if (tally.duplicates > 0) {
+            var copy = new Tally();
+            copy.copy(tally);
+            expired.add(copy);
           }
         });
-    expired.sort(Comparator.comparingLong(Tally::firstMicros));
+    expired.sort(
+        Comparator.comparingLong(tally -> Math.min(tally.firstMicros, tally.originalMicros)));
     for (Tally tally : expired) {
-      write(tally);
+      lines.write(tally);
     }
   }
 
-  /** Empties the heap and uses up the files. */
-  private void mergeHeapWith(List<TallyFile> older, Merge.Target target) throws IOException {
-    onHeap.sort(null);
-    Iterator<Tally> sorted = onHeap.iterator();
-    onHeap = new ArrayList<>();
-    latestOfKey.clear();
-    heapBytes = 0;
+  /**
+   * Empties a heap and uses up the files.
+   *
+   * @param joining whether the tallies of one pass become one
+   */
+  private void merge(TallyHeap newest, List<TallyFile> older, boolean joining, Run.Target target)
+      throws IOException {
     try {
-      var sources = new ArrayList<Merge.Source>();
-      sources.add(() -> sorted.hasNext() ? sorted.next() : null);
+      var runs = new ArrayList<Run>(List.of(newest.sorted()));
       for (TallyFile file : older) {
-        sources.add(file.read());
+        runs.add(file.rewound());
       }
-      Merge.merge(sources, rule, target);
+      var joiner = new Joiner(target);
+      Run.merge(runs, joining ? joiner : target);
+      joiner.flush();
+      newest.clear();
     } finally {
       CloseHelper.closeAll(older);
     }
@@ -220,9 +238,31 @@ public final class DuplicateCounts implements Closeable {
     return taken;
   }
 
-  private void write(Tally tally) throws IOException {
-    if (tally.duplicates() > 0) {
-      out.write(tally.toLine());
+  /** Takes tallies in order, and hands on one for each pass. */
+  private final class Joiner implements Run.Target {
+    private final Run.Target target;
+    private final Tally whole = new Tally();
+    private boolean started;
+
+    Joiner(Run.Target target) {
+      this.target = target;
+    }
+
+    @Override
+    public void accept(Tally next) throws IOException {
+      if (started && whole.compareKeys(next) == 0 && credit.joins(whole, next)) {
+        whole.absorb(next);
+      } else {
+        flush();
+        whole.copy(next);
+        started = true;
+      }
+    }
+
+    void flush() throws IOException {
+      if (started) {
+        target.accept(whole);
+      }
     }
   }
 }

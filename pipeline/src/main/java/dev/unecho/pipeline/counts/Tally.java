@@ -1,157 +1,146 @@
 package dev.unecho.pipeline.counts;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
-import dev.unecho.engine.Mode;
-import dev.unecho.engine.Rule;
-import dev.unecho.records.KeyWriter;
-import java.io.DataInput;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.ByteBuffer;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
-import java.util.concurrent.ThreadLocalRandom;
+import org.agrona.DirectBuffer;
+import org.agrona.MutableDirectBuffer;
 
 /**
- * Some or all of the duplicates of one passed record. Tallies are equal if their keys are, and sort
- * so that those which may belong together are neighbours.
+ * Some of one passed record and its duplicates. It is a reusable view, whose key lives elsewhere.
+ * Tallies sort by key and then by time, so that those which may belong together are neighbours.
+ *
+ * <pre>
+ * | key length: 4 | hash: 4 | original: 8 | first: 8 | last: 8 | duplicates: 8 | expiry: 8 |
+ * | has pass: 1 | key |
+ * </pre>
  */
-final class Tally implements Comparable<Tally> {
-  /** The object, its key's header, and its places in a map and a list. */
-  private static final long OVERHEAD_BYTES = 144;
+final class Tally {
+  private static final int HASH = Integer.BYTES;
+  private static final int ORIGINAL = HASH + Integer.BYTES;
+  private static final int FIRST = ORIGINAL + Long.BYTES;
+  private static final int LAST = FIRST + Long.BYTES;
+  private static final int DUPLICATES = LAST + Long.BYTES;
+  private static final int EXPIRY = DUPLICATES + Long.BYTES;
+  private static final int HAS_PASS = EXPIRY + Long.BYTES;
+  static final int HEAD_BYTES = HAS_PASS + 1;
 
-  /** What a file holds before a key. */
-  private static final int HEAD_BYTES = Integer.BYTES + 6 * Long.BYTES;
+  /** Unseeded, so that lines come in the same order in every run. Collisions are only sorted. */
+  private static final Hasher64 HASHER = Hashing.komihash5_0();
 
-  private static final Hasher64 HASHER =
-      Hashing.komihash5_0(ThreadLocalRandom.current().nextLong());
+  byte[] key = {};
+  int keyOffset;
+  int keyLength;
+  int hash;
 
-  private byte[] key = {};
-  private int keyOffset;
-  private int keyLength;
-  private long hash;
+  /** The time of the pass or, without one, of the record that the first duplicate matched. */
+  long originalMicros;
 
-  /** The time of the record that the first of these duplicates matched. */
-  private long originalMicros;
-
-  private long firstMicros;
-  private long lastMicros;
-  private long duplicates;
+  long firstMicros;
+  long lastMicros;
+  long duplicates;
 
   /** When, on the arrival clock, no more duplicates are to be expected. */
-  private long expiryMicros;
+  long expiryMicros;
 
-  /** Makes this a view of a key that lives elsewhere, for a look-up without allocation. */
+  boolean hasPass;
+
+  private byte[] ownKey = key;
+
   void setKey(byte[] bytes, int offset, int length) {
     key = bytes;
     keyOffset = offset;
     keyLength = length;
-    hash = HASHER.hashBytesToLong(bytes, offset, length);
+    hash = HASHER.hashBytesToInt(bytes, offset, length);
   }
 
-  void setRecords(long original, long micros, int count, long expiry) {
+  void setRecord(boolean passed, long micros, long original, long expiry) {
+    hasPass = passed;
+    duplicates = passed ? 0 : 1;
+    firstMicros = micros;
+    lastMicros = micros;
     originalMicros = original;
-    firstMicros = Math.min(original, micros);
-    lastMicros = Math.max(original, micros);
-    duplicates = count;
     expiryMicros = expiry;
   }
 
-  /** A copy that owns its key. */
-  Tally copy() {
-    var copy = new Tally();
-    copy.key = Arrays.copyOfRange(key, keyOffset, keyOffset + keyLength);
-    copy.keyLength = keyLength;
-    copy.hash = hash;
-    copy.originalMicros = originalMicros;
-    copy.firstMicros = firstMicros;
-    copy.lastMicros = lastMicros;
-    copy.duplicates = duplicates;
-    copy.expiryMicros = expiryMicros;
-    return copy;
-  }
-
-  /** Adds another tally of the same key, if it counts duplicates of the same passed record. */
-  boolean absorb(Tally other, Rule rule) {
-    boolean samePass;
-    if (rule.windowMicros() == Rule.NO_LIMIT && rule.maxSilenceMicros() == Rule.NO_LIMIT) {
-      samePass = true;
-    } else if (rule.mode() == Mode.FIXED) {
-      samePass = originalMicros == other.originalMicros;
-    } else {
-      // Each duplicate matched the one before it, so the spans of one chain touch.
-      samePass = other.firstMicros <= lastMicros && firstMicros <= other.lastMicros;
+  /** Becomes a copy that outlasts the other's key. */
+  void copy(Tally other) {
+    if (ownKey.length < other.keyLength) {
+      ownKey = new byte[other.keyLength];
     }
-    if (samePass) {
-      firstMicros = Math.min(firstMicros, other.firstMicros);
-      lastMicros = Math.max(lastMicros, other.lastMicros);
-      duplicates += other.duplicates;
-      expiryMicros = Math.max(expiryMicros, other.expiryMicros);
-    }
-    return samePass;
+    System.arraycopy(other.key, other.keyOffset, ownKey, 0, other.keyLength);
+    key = ownKey;
+    keyOffset = 0;
+    keyLength = other.keyLength;
+    hash = other.hash;
+    setRecord(other.hasPass, other.firstMicros, other.originalMicros, other.expiryMicros);
+    lastMicros = other.lastMicros;
+    duplicates = other.duplicates;
   }
 
-  long firstMicros() {
-    return firstMicros;
+  void absorb(Tally other) {
+    originalMicros = other.hasPass ? other.originalMicros : originalMicros;
+    firstMicros = Math.min(firstMicros, other.firstMicros);
+    lastMicros = Math.max(lastMicros, other.lastMicros);
+    duplicates += other.duplicates;
+    expiryMicros = Math.max(expiryMicros, other.expiryMicros);
+    hasPass |= other.hasPass;
   }
 
-  long duplicates() {
-    return duplicates;
+  int storedBytes() {
+    return HEAD_BYTES + keyLength;
   }
 
-  long expiryMicros() {
-    return expiryMicros;
+  /** The length of the tally whose head is at an index. */
+  static int storedBytes(DirectBuffer in, int at) {
+    return HEAD_BYTES + in.getInt(at);
   }
 
-  long footprintBytes() {
-    return OVERHEAD_BYTES + keyLength;
+  void write(MutableDirectBuffer out, int at) {
+    writeHead(out, at);
+    out.putBytes(at + HEAD_BYTES, key, keyOffset, keyLength);
   }
 
-  byte[] toLine() {
-    return (("{\"key\":" + KeyWriter.toJson(key, keyOffset, keyLength))
-            + (",\"first\":\"" + Instant.EPOCH.plus(firstMicros, ChronoUnit.MICROS))
-            + ("\",\"last\":\"" + Instant.EPOCH.plus(lastMicros, ChronoUnit.MICROS))
-            + ("\",\"duplicates\":" + duplicates + "}\n"))
-        .getBytes(UTF_8);
+  void writeHead(MutableDirectBuffer out, int at) {
+    out.putInt(at, keyLength);
+    out.putInt(at + HASH, hash);
+    out.putLong(at + ORIGINAL, originalMicros);
+    out.putLong(at + FIRST, firstMicros);
+    out.putLong(at + LAST, lastMicros);
+    out.putLong(at + DUPLICATES, duplicates);
+    out.putLong(at + EXPIRY, expiryMicros);
+    out.putByte(at + HAS_PASS, (byte) (hasPass ? 1 : 0));
   }
 
-  /** Two writes, since a stream takes its lock for each. */
-  void writeTo(OutputStream out) throws IOException {
-    ByteBuffer head = ByteBuffer.allocate(HEAD_BYTES).putInt(keyLength).putLong(hash);
-    head.putLong(originalMicros).putLong(firstMicros).putLong(lastMicros);
-    out.write(head.putLong(duplicates).putLong(expiryMicros).array());
-    out.write(key, keyOffset, keyLength);
+  /** Views the tally at an index of a buffer that wraps a whole array. */
+  Tally read(DirectBuffer in, int at) {
+    key = in.byteArray();
+    keyOffset = at + HEAD_BYTES;
+    keyLength = in.getInt(at);
+    hash = in.getInt(at + HASH);
+    originalMicros = in.getLong(at + ORIGINAL);
+    firstMicros = in.getLong(at + FIRST);
+    lastMicros = in.getLong(at + LAST);
+    duplicates = in.getLong(at + DUPLICATES);
+    expiryMicros = in.getLong(at + EXPIRY);
+    hasPass = in.getByte(at + HAS_PASS) != 0;
+    return this;
   }
 
-  static Tally readFrom(DataInput in) throws IOException {
-    ByteBuffer head = ByteBuffer.allocate(HEAD_BYTES);
-    in.readFully(head.array());
-    var tally = new Tally();
-    tally.keyLength = head.getInt();
-    tally.hash = head.getLong();
-    tally.originalMicros = head.getLong();
-    tally.firstMicros = head.getLong();
-    tally.lastMicros = head.getLong();
-    tally.duplicates = head.getLong();
-    tally.expiryMicros = head.getLong();
-    tally.key = new byte[tally.keyLength];
-    in.readFully(tally.key);
-    return tally;
-  }
-
-  @Override
-  public int compareTo(Tally other) {
+  /** Of two tallies that start at one time, the one with a pass comes first. */
+  int compareTo(Tally other) {
     int order = compareKeys(other);
-    return order != 0 ? order : Long.compare(originalMicros, other.originalMicros);
+    if (order != 0) {
+      return order;
+    }
+    return firstMicros != other.firstMicros
+        ? Long.compare(firstMicros, other.firstMicros)
+        : Boolean.compare(other.hasPass, hasPass);
   }
 
-  private int compareKeys(Tally other) {
+  int compareKeys(Tally other) {
     return hash != other.hash
-        ? Long.compare(hash, other.hash)
+        ? Integer.compare(hash, other.hash)
         : Arrays.compare(
             key,
             keyOffset,
@@ -159,15 +148,5 @@ final class Tally implements Comparable<Tally> {
             other.key,
             other.keyOffset,
             other.keyOffset + other.keyLength);
-  }
-
-  @Override
-  public boolean equals(Object other) {
-    return other instanceof Tally tally && compareKeys(tally) == 0;
-  }
-
-  @Override
-  public int hashCode() {
-    return Long.hashCode(hash);
   }
 }
