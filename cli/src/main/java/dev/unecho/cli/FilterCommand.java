@@ -35,6 +35,12 @@ import picocli.CommandLine.Parameters;
 final class FilterCommand implements Callable<Integer> {
   private static final Path STANDARD_INPUT = Path.of("/dev/stdin");
 
+  /** After a signal. An output that nobody reads must not keep the process from ending. */
+  private static final int PATIENCE_SECONDS = 5;
+
+  /** Millions of counts take a while to merge. */
+  private static final int COUNTS_PATIENCE_SECONDS = 60;
+
   @Parameters(
       paramLabel = "FILE",
       description = "The inputs, in order; .gz and .zst too. Default, or -: standard input.")
@@ -78,7 +84,7 @@ final class FilterCommand implements Callable<Integer> {
         var progress =
             Progress.start("filter", reader.totalBytes(), reader::bytesRead, to.printsRecords())) {
       var job = new FilterJob(reader, seen, to, live, progress::print);
-      onSignal.run(job::stop);
+      onSignal.run(job::stop, to.counts() == null ? PATIENCE_SECONDS : COUNTS_PATIENCE_SECONDS);
       job.run();
       stats = job.stats();
     }

@@ -52,7 +52,10 @@ class DeliveryTest {
       var original = publish(pipeline, A);
       sinkCalled.await();
       var duplicate = publish(pipeline, A_AGAIN);
-      await().during(Duration.ofMillis(200)).until(() -> !original.isDone() && !duplicate.isDone());
+      await()
+          .atMost(Shelf.PATIENCE)
+          .during(Duration.ofMillis(200))
+          .until(() -> !original.isDone() && !duplicate.isDone());
       sinkMayAnswer.countDown();
 
       assertThat(duplicate.get().stats().duplicates()).isOne();
@@ -68,9 +71,9 @@ class DeliveryTest {
       for (int i = 0; i < 50; i++) {
         publish(pipeline, new Event(i, "k" + i, 0));
       }
-      await().until(DeliveryTest::judgesAreWaiting);
+      await().atMost(Shelf.PATIENCE).until(DeliveryTest::judgesAreWaiting);
       sinkMayAnswer.countDown();
-      pipeline.drain(Shelf.PATIENCE);
+      assertThat(pipeline.drain(Shelf.PATIENCE)).isTrue();
     }
     assertThat(parcels).extracting(List::size).containsExactly(1, 50);
   }
@@ -129,9 +132,11 @@ class DeliveryTest {
       sinkCalled.await();
       Batch unacknowledged = Event.batchOf(pipeline, List.of(A_AGAIN, B));
       unacknowledged.cannotRetry();
-      pipeline.publish(unacknowledged, receipt -> {});
+      var spilled = new CompletableFuture<Receipt>();
+      pipeline.publish(unacknowledged, spilled::complete);
 
       assertThat(pipeline.drain(Duration.ofMillis(50))).isFalse();
+      assertThat(spilled.get().stats().rejected()).isEqualTo(2);
       assertThat(retriable.get().undelivered()).isOne();
       assertThat(publish(pipeline, B).get().undelivered()).isOne();
     }
@@ -153,6 +158,7 @@ class DeliveryTest {
       sinkCalled.await();
 
       assertThat(pipeline.drain(Duration.ZERO)).isFalse();
+      await().atMost(Shelf.PATIENCE).until(() -> pipeline.failure() != null);
       assertThat(pipeline.failure()).hasMessageContaining("lost");
     }
   }
@@ -236,7 +242,7 @@ class DeliveryTest {
         batch.addUnkeyed(new byte[] {'x'}, 0, 1);
       }
       pipeline.publish(batch, receipt -> {});
-      pipeline.drain(Shelf.PATIENCE);
+      assertThat(pipeline.drain(Shelf.PATIENCE)).isTrue();
     }
     assertThat(parcels).containsExactly(List.of("text"), List.of("1x", "2x"), List.of("3x"));
   }
@@ -245,7 +251,9 @@ class DeliveryTest {
   void anIdlePipelineSleepsWithNoTimer() throws Exception {
     try (var pipeline = Pipeline.builder(engine, new Shelf()).counts(new Shelf()).start()) {
       publish(pipeline, A).get();
-      await().until(() -> judgesAreWaiting() && areWaiting("unecho-delivery"));
+      await()
+          .atMost(Shelf.PATIENCE)
+          .until(() -> judgesAreWaiting() && areWaiting("unecho-delivery"));
     }
   }
 

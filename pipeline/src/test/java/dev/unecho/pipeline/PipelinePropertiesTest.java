@@ -145,7 +145,9 @@ class PipelinePropertiesTest {
             }
             return null;
           };
-      producers.invokeAll(List.of(producer, producer, producer, producer));
+      for (var done : producers.invokeAll(List.of(producer, producer, producer, producer))) {
+        done.get();
+      }
       assertThat(pipeline.drain(Shelf.PATIENCE)).isTrue();
       assertThat(pipeline.counters().stats()).isEqualTo(new Stats(500, 1500, 0, 0, 0, 0));
     } finally {
