@@ -22,12 +22,13 @@ final class PostgresServer implements AutoCloseable {
   static final String USER = "reporter";
   static final String PASSWORD = "s3cret word";
 
+  private static final int MAX_ATTEMPTS = 10;
   private static final Path VERSIONS = Path.of("/usr/lib/postgresql");
   private static final boolean ROOT = System.getProperty("user.name").equals("root");
 
   private final Path folder;
   private final Path programs;
-  private final int port;
+  private int port;
 
   /** Skips the test where PostgreSQL is missing, except in CI. */
   PostgresServer(Path folder) throws Exception {
@@ -35,17 +36,29 @@ final class PostgresServer implements AutoCloseable {
     assumeTrue(installed.isPresent() || "true".equals(System.getenv("CI")), "needs PostgreSQL");
     this.folder = folder;
     programs = installed.orElseThrow();
-    try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      port = free.getLocalPort();
-    }
     Files.writeString(folder.resolve("password"), PASSWORD);
     if (ROOT) {
       var users = folder.getFileSystem().getUserPrincipalLookupService();
       Files.setOwner(folder, users.lookupPrincipalByName("postgres"));
     }
     run("initdb", "-Ddata", "-U" + USER, "--pwfile=password", "-Ascram-sha-256", "-EUTF8", "-N");
-    String options = "-p " + port + " -h 127.0.0.1 -k '' -F";
-    run("pg_ctl", "start", "-Ddata", "-w", "-llog", "-o", options);
+    start();
+  }
+
+  /** The server cannot choose a port itself, and another process may take the one chosen for it. */
+  private void start() throws IOException, InterruptedException {
+    for (int attempt = 1; ; attempt++) {
+      try (var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+        port = free.getLocalPort();
+      }
+      String log = "log" + attempt;
+      String options = "-p " + port + " -h 127.0.0.1 -k '' -F -c lc_messages=C";
+      if (exitOf("pg_ctl", "start", "-Ddata", "-w", "-t600", "-l" + log, "-o", options) == 0) {
+        return;
+      }
+      assertThat(folder.resolve(log)).content().contains("could not bind");
+      assertThat(attempt).as("attempts to find a free port").isLessThan(MAX_ATTEMPTS);
+    }
   }
 
   private static Optional<Path> findPrograms() throws IOException {
@@ -60,15 +73,19 @@ final class PostgresServer implements AutoCloseable {
     }
   }
 
-  /** The server refuses to run as root. */
   private void run(String program, String... args) throws IOException, InterruptedException {
+    int exit = exitOf(program, args);
+    assertThat(exit).as(Files.readString(folder.resolve(program + ".log"))).isZero();
+  }
+
+  /** The server refuses to run as root. */
+  private int exitOf(String program, String... args) throws IOException, InterruptedException {
     var command = new ArrayList<>(ROOT ? List.of("runuser", "-u", "postgres", "--") : List.of());
     command.add(programs.resolve(program).toString());
     command.addAll(List.of(args));
     Path log = folder.resolve(program + ".log");
     var builder = new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true);
-    int exit = builder.redirectOutput(log.toFile()).start().waitFor();
-    assertThat(exit).as(Files.readString(log)).isZero();
+    return builder.redirectOutput(log.toFile()).start().waitFor();
   }
 
   /** The address for {@code --into}, without the password. */
@@ -88,6 +105,6 @@ final class PostgresServer implements AutoCloseable {
 
   @Override
   public void close() throws IOException, InterruptedException {
-    run("pg_ctl", "stop", "-Ddata", "-w", "-mimmediate");
+    run("pg_ctl", "stop", "-Ddata", "-w", "-t600", "-mimmediate");
   }
 }
