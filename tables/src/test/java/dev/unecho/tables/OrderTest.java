@@ -88,6 +88,14 @@ class OrderTest {
   }
 
   @Test
+  void aRankMayHaveTwelveKibibytes() throws IOException {
+    Trial trial = table("x".repeat(12 << 10) + " > " + "x".repeat((12 << 10) + 1));
+
+    assertThat(trial.output("t.csv --key id --by v --rejects bad")).hasSize((12 << 10) + 8);
+    assertThat(trial.text("bad")).hasSize((12 << 10) + 9);
+  }
+
+  @Test
   void aValueThatCannotBeRankedMakesItsRowUnreadable() throws IOException {
     String bad = "{\"id\":1,\"v\":[1]}\n{\"id\":1,\"v\":\"" + "x".repeat(20_000) + "\"}\n{oops\n";
     Trial trial =

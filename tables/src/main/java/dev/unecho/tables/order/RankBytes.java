@@ -25,6 +25,7 @@ final class RankBytes {
   private static final byte NULL = -1;
   private static final int EXPONENT_BIAS = 128;
   private static final int HALF_BYTE = 4;
+  private static final long ONE_IN_EACH_HALF = 0x1111_1111_1111_1111L;
   private static final int MAX_OVERHEAD_BYTES = 16;
   private static final int MAX_EXPONENT_DIGITS = 9;
 
@@ -72,6 +73,29 @@ final class RankBytes {
       bytes[length++] = text[i] == -1 ? text[i] : (byte) (text[i] + 1);
     }
     bytes[length++] = 0;
+  }
+
+  /** As {@link #addNumber}, in one pass, for the commonest: up to 16 digits, the first not 0. */
+  boolean addCount(byte[] text, int from, int to) {
+    if (to - from > Long.SIZE / HALF_BYTE || text[from] == '0') {
+      return false;
+    }
+    long digits = 0;
+    for (int i = from; i < to; i++) {
+      if (text[i] < '0' || text[i] > '9') {
+        return false;
+      }
+      digits = digits << HALF_BYTE | (text[i] - '0');
+    }
+    digits <<= Long.SIZE - HALF_BYTE * (to - from);
+    int zeroBits = Long.numberOfTrailingZeros(digits) & -HALF_BYTE;
+    bytes[length++] = POSITIVE;
+    addExponent(to - from);
+    words
+        .putLong(length, digits + (ONE_IN_EACH_HALF << zeroBits))
+        .put(length + Long.BYTES, (byte) 0);
+    length += (Long.SIZE - zeroBits) / Byte.SIZE + 1;
+    return true;
   }
 
   /** Adds a number such as {@code -12.5e3} exactly. Returns false if the text is no such thing. */

@@ -16,6 +16,10 @@ import org.jspecify.annotations.Nullable;
  * best row has the least rank, as unsigned bytes. One thread.
  */
 public final class RankEncoder {
+  /** What a rank may take beyond its values: enough for over a hundred columns. */
+  private static final int FRAMING_BYTES = 2 << 10;
+
+  private final int maxBytes;
   private final RankBytes rank;
   private final List<ColumnSurvey> surveys;
   private final Supplier<String> where;
@@ -28,11 +32,13 @@ public final class RankEncoder {
   /**
    * Makes an encoder.
    *
+   * @param maxBytes the most that a row's values may have together
    * @param where names the row being encoded, for a message
    */
   public RankEncoder(
       List<RankColumn> columns, @Nullable String timeFormat, int maxBytes, Supplier<String> where) {
-    rank = new RankBytes(maxBytes);
+    this.maxBytes = maxBytes;
+    rank = new RankBytes(maxBytes + FRAMING_BYTES);
     surveys = columns.stream().map(ColumnSurvey::new).toList();
     this.where = where;
     // Epoch numbers of one unit rank best as the numbers that they are.
@@ -44,7 +50,12 @@ public final class RankEncoder {
   /** Encodes one value for each column. Returns false if the row is unreadable. */
   public boolean encode(Value[] values, long row) {
     rank.clear();
-    for (int i = 0; i < values.length; i++) {
+    for (int i = 0, valueBytes = 0; i < values.length; i++) {
+      valueBytes += values[i].length();
+      if (valueBytes > maxBytes || !rank.hasRoomFor(values[i].length())) {
+        problem = "its --by values are longer than the limit of " + (maxBytes >> 10) + " KiB";
+        return false;
+      }
       if (!add(values[i], surveys.get(i), row)) {
         return false;
       }
@@ -80,9 +91,8 @@ public final class RankEncoder {
 
   private boolean add(Value value, ColumnSurvey survey, long row) {
     RankColumn column = survey.column();
-    if (value.kind() == Value.Kind.NESTED || !rank.hasRoomFor(value.length())) {
-      String fault = value.kind() == Value.Kind.NESTED ? "a list or an object" : "too long";
-      problem = "its " + Quote.of(column.name()) + " is " + fault + ", and cannot be ranked";
+    if (value.kind() == Value.Kind.NESTED) {
+      problem = "its " + Quote.of(column.name()) + " is a list or an object, and cannot be ranked";
       return false;
     }
     int start = rank.length();
@@ -143,6 +153,9 @@ public final class RankEncoder {
     }
     if (stated == null && startsLikeIsoDate(text, from, to) && addTime(unstated, text, from, to)) {
       return Spelling.TIME;
+    }
+    if (rank.addCount(text, from, to)) {
+      return Spelling.WHOLE;
     }
     Spelling plain = plainSpelling(text, from, to);
     boolean thousands = plain == Spelling.POINT_OR_THOUSANDS && decimalMark(survey) == ',';

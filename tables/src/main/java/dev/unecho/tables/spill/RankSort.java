@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * partition is then sorted alone, in the cache.
  */
 public final class RankSort {
-  /** The longest rank that a row may have. */
+  /** The most that a row's ranking values may have. A block holds that, 2 KiB more, and a key. */
   public static final int MAX_RANK_BYTES = 12 << 10;
 
   private static final int PARTITIONS = 256;
