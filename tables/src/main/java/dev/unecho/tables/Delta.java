@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /**
  * The input's winners, with their added cells, on their way into a target.
@@ -75,7 +76,7 @@ record Delta(
 
   /** How these rows, and the target's, are grouped and ranked. */
   Order order() {
-    return new Order(key, by.stream().map(ColumnSurvey::column).toList(), null);
+    return new Order(key, by.stream().map(ColumnSurvey::column).toList(), null, Set.of());
   }
 
   /**
@@ -90,7 +91,7 @@ record Delta(
     Spool numbers = new Spool(scratch);
     try (file;
         var out = new DataOutputStream(numbers)) {
-      RecordWriter writer = typed.newWriter(file);
+      RecordWriter writer = typed.newWriter(file, scratch.directory());
       rows.forEach(
           (row, chunk, record) -> {
             respelling.write(chunk, record, writer);

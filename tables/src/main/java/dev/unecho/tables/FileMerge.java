@@ -3,6 +3,7 @@ package dev.unecho.tables;
 import dev.unecho.records.ByteBuilder;
 import dev.unecho.records.Chunk;
 import dev.unecho.records.OutputFile;
+import dev.unecho.records.Quote;
 import dev.unecho.records.RecordException;
 import dev.unecho.records.RecordParser.Outcome;
 import dev.unecho.records.RecordReader;
@@ -31,6 +32,9 @@ final class FileMerge {
   /** A staged row's number in the sort is this plus its position. */
   private static final long STAGED = 1L << 62;
 
+  private static final String BY_VALUE_CURE =
+      "check --key, or remove one. The input's key is no text, so spellings such as 1 and 1.0 match";
+
   private final Inputs stored;
   private final Layout before;
   private final Layout after;
@@ -54,12 +58,53 @@ final class FileMerge {
     deltaColumns = delta.columns().keySet().stream().map(names::rename).toList();
   }
 
-  Merge run(Order order, OutputFile file, Target.StaleRows stale) throws IOException {
-    RankSort sort = new RankSort(scratch, Crew.SIZE);
-    Scan scan;
-    try (RecordReader reader = stored.open(order.fields())) {
-      scan = new Scan(reader, order, new Scan.Policy(false, "correct the target"), sort);
+  Merge run(KeyTypes keys, OutputFile file, Target.StaleRows stale) throws IOException {
+    Order order = delta.order().withByValue(keys.typed());
+    if (!keys.doubtful().isEmpty()) {
+      requireOneSpelling(keys.bySpelling(order), file.name());
     }
+    return run(order, file, stale);
+  }
+
+  /** Where the input has both 1 and "7", a stored 1.0 may have been a number or text. */
+  private void requireOneSpelling(Order bySpelling, String name) throws IOException {
+    RankSort sort = new RankSort(scratch, 1);
+    StagedRows staged = new StagedRows(scratch);
+    scan(bySpelling, sort);
+    stage(bySpelling, staged, sort);
+    sort.visit(
+        false,
+        (row, rank, best, tied) -> {
+          if (!tied) {
+            throw RecordException.failure(
+                ("%s and %s spell their keys as 1 and 1.0 do, which are one number but two texts."
+                        + " The input has both kinds in %s, and the target keeps no type there;"
+                        + " give the key one type, or merge into NDJSON")
+                    .formatted(
+                        describe(Math.min(row, best), staged, name),
+                        describe(Math.max(row, best), staged, name),
+                        Quote.all(bySpelling.by().stream().map(RankColumn::name).toList())));
+          }
+        });
+  }
+
+  private static String describe(long row, StagedRows staged, String name) throws IOException {
+    if (row < STAGED) {
+      return "row " + (row + 1) + " of " + name;
+    }
+    staged.load(row - STAGED);
+    return "row " + (staged.number() + 1) + " of the input";
+  }
+
+  private Scan scan(Order order, RankSort sort) throws IOException {
+    try (RecordReader reader = stored.open(order.fields())) {
+      return new Scan(reader, order, new Scan.Policy(false, "correct the target"), sort);
+    }
+  }
+
+  private Merge run(Order order, OutputFile file, Target.StaleRows stale) throws IOException {
+    RankSort sort = new RankSort(scratch, Crew.SIZE);
+    Scan scan = scan(order, sort);
     StagedRows staged = new StagedRows(scratch);
     List<RankColumn> settled = scan.settle(stage(order, staged, sort));
     if (!settled.equals(order.by())) {
@@ -69,11 +114,11 @@ final class FileMerge {
     Crew.run(
         member -> {
           RowMarks.Writer marks = challengers.newWriter();
-          sort.visit(true, new Contest(staged, marks, file.name()));
+          sort.visit(true, new Contest(staged, marks, file.name(), !order.byValue().isEmpty()));
           marks.close();
         });
     try {
-      RecordWriter writer = after.newWriter(file);
+      RecordWriter writer = after.newWriter(file, scratch.directory());
       writeStored(order, challengers.newReader(), staged, writer);
       Merge merge = writeNew(staged, writer, stale);
       writer.finish();
@@ -113,12 +158,14 @@ final class FileMerge {
     private final StagedRows staged;
     private final RowMarks.Writer marks;
     private final String name;
+    private final boolean byValue;
     private long storedRow;
 
-    Contest(StagedRows staged, RowMarks.Writer marks, String name) {
+    Contest(StagedRows staged, RowMarks.Writer marks, String name, boolean byValue) {
       this.staged = staged;
       this.marks = marks;
       this.name = name;
+      this.byValue = byValue;
     }
 
     @Override
@@ -131,9 +178,10 @@ final class FileMerge {
         return;
       }
       if (storedRow >= 0) {
+        String rows = (Math.min(row, storedRow) + 1) + " and " + (Math.max(row, storedRow) + 1);
+        String cure = byValue ? BY_VALUE_CURE : "check --key, or first run latest on it with -o";
         throw RecordException.failure(
-            "rows %d and %d of %s have the same key; check --key, or first run latest on it with -o"
-                .formatted(Math.min(row, storedRow) + 1, Math.max(row, storedRow) + 1, name));
+            "rows %s of %s have the same key; %s".formatted(rows, name, cure));
       }
       storedRow = row;
       staged.settle(best - STAGED, Fate.MATCHED);

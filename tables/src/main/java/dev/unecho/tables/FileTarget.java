@@ -2,6 +2,7 @@ package dev.unecho.tables;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.unecho.records.Chunk;
 import dev.unecho.records.Columns;
 import dev.unecho.records.Format;
 import dev.unecho.records.OutputFile;
@@ -84,27 +85,28 @@ final class FileTarget implements Target {
     return update(empty(layout, format), layout, delta, stale);
   }
 
-  private static boolean isUntyped(Format format) {
+  static boolean isUntyped(Format format) {
     return format == Format.CSV || format == Format.TSV;
   }
 
   private Inputs empty(Layout layout, Format format) throws IOException {
     Spool table = new Spool(scratch);
     try (table) {
-      layout.newWriter(table).finish();
+      layout.newWriter(table, scratch.directory()).finish();
     }
     return new Inputs("the new target", table, new ReadOptions(format, null, true, UTF_8), scratch);
   }
 
   private Merge create(Layout layout, Delta delta) throws IOException {
     var respelling = new Respelling(delta.layout(), delta.columns().keySet(), layout, null);
-    Output output = new Output(file, layout.newWriter(file), respelling);
+    Output<Chunk> output =
+        Output.respelled(file, layout.newWriter(file, scratch.directory()), respelling);
     long[] inserted = {0};
     delta
         .rows()
         .forEach(
             (row, chunk, record) -> {
-              output.write(chunk, record);
+              output.write(record, chunk);
               inserted[0]++;
             });
     output.complete();
@@ -116,8 +118,8 @@ final class FileTarget implements Target {
     Layout widened = widen(layout, delta);
     ParquetSchema schema = widened.schema();
     Delta typed = schema == null ? delta : delta.storedAs(schema, scratch);
-    Merge merge =
-        new FileMerge(stored, layout, widened, typed, scratch).run(delta.order(), file, stale);
+    KeyTypes keys = KeyTypes.of(delta, widened);
+    Merge merge = new FileMerge(stored, layout, widened, typed, scratch).run(keys, file, stale);
     changed |= merge.inserted() + merge.updated() > 0;
     return merge;
   }

@@ -7,6 +7,7 @@ import dev.unecho.tables.spill.Scratch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -93,7 +94,7 @@ public final class Latest implements AutoCloseable {
     Ranking ranking =
         Ranking.of(
             inputs,
-            new Order(job.key(), job.by(), job.added().file()),
+            new Order(job.key(), job.by(), job.added().file(), Set.of()),
             new Scan.Policy(job.into() != null, cure),
             job.added().rank() != null,
             scratch,

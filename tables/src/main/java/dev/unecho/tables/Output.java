@@ -4,36 +4,51 @@ import dev.unecho.records.Chunk;
 import dev.unecho.records.OutputFile;
 import dev.unecho.records.RecordException;
 import dev.unecho.records.RecordWriter;
+import dev.unecho.records.Value;
+import dev.unecho.records.parquet.RowCopier;
 import dev.unecho.tables.layout.Respelling;
 import java.io.IOException;
 
-/** Rows on their way into one file. One thread at a time. */
-final class Output {
-  private final OutputFile file;
-  private final RecordWriter writer;
-  private final Respelling respelling;
-
-  Output(OutputFile file, RecordWriter writer, Respelling respelling) {
-    this.file = file;
-    this.writer = writer;
-    this.respelling = respelling;
+/**
+ * Rows on their way into one file, which a fault names. One thread at a time.
+ *
+ * @param <T> what a row is given by, beside a number
+ */
+record Output<T>(OutputFile file, RowWriter<T> rows, Reading.Step ending) {
+  interface RowWriter<T> {
+    void write(long number, T with) throws IOException;
   }
 
-  void write(Chunk chunk, int record) {
+  /** Takes each row by its place in a chunk. */
+  static Output<Chunk> respelled(OutputFile file, RecordWriter writer, Respelling respelling) {
+    return new Output<>(
+        file, (record, chunk) -> respelling.write(chunk, (int) record, writer), writer::finish);
+  }
+
+  /** Takes each row of Parquet by its number in the input, with its added cells. */
+  static Output<Value[]> copied(OutputFile file, RowCopier copier) {
+    return new Output<>(file, copier::write, copier::finish);
+  }
+
+  void write(long number, T with) {
     try {
-      respelling.write(chunk, record, writer);
+      rows.write(number, with);
     } catch (IOException e) {
-      throw RecordException.cannot("write " + file.name(), e);
+      throw named(e);
     }
   }
 
   /** Writes all that is left. The file is not yet in its place. */
   void complete() {
     try {
-      writer.finish();
+      ending.run();
       file.complete();
     } catch (IOException e) {
-      throw RecordException.cannot("write " + file.name(), e);
+      throw named(e);
     }
+  }
+
+  private RecordException named(IOException fault) {
+    return RecordException.cannot("write " + file.name(), fault);
   }
 }

@@ -2,9 +2,11 @@ package dev.unecho.tables;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.unecho.records.Chunk;
 import dev.unecho.records.Format;
 import dev.unecho.records.OutputFile;
 import dev.unecho.records.RecordException;
+import dev.unecho.records.Value;
 import dev.unecho.records.parquet.ColumnType;
 import dev.unecho.records.parquet.ParquetReader;
 import dev.unecho.records.parquet.ParquetSchema;
@@ -88,14 +90,14 @@ final class Outputs implements AutoCloseable {
   }
 
   private void writeRows(Replay replay, Routes routes) throws IOException {
-    Output first = open(winners, replay);
-    Output beaten = open(losers, replay);
-    Output unreadable = openRejects(replay);
+    Output<Chunk> first = open(winners, replay);
+    Output<Chunk> beaten = open(losers, replay);
+    Output<Chunk> unreadable = openRejects(replay);
     replay.run(
         (row, rank, chunk, record) -> {
-          Output output = routes.pick(row, rank, first, beaten, unreadable);
+          Output<Chunk> output = routes.pick(row, rank, first, beaten, unreadable);
           if (output != null) {
-            output.write(chunk, record);
+            output.write(record, chunk);
           }
         });
     Stream.of(first, beaten, unreadable).filter(Objects::nonNull).forEach(Output::complete);
@@ -103,18 +105,23 @@ final class Outputs implements AutoCloseable {
 
   private void copyColumns(Replay replay, ParquetReader parquet, Routes routes) throws IOException {
     ParquetSchema extended = Objects.requireNonNull(replay.layout().schema());
-    CopiedOutput first = CopiedOutput.of(winners, parquet, extended);
-    CopiedOutput beaten = CopiedOutput.of(losers, parquet, extended);
-    CopiedOutput unreadable = CopiedOutput.of(rejects, parquet, parquet.schema());
+    Output<Value[]> first = openCopy(winners, parquet, extended);
+    Output<Value[]> beaten = openCopy(losers, parquet, extended);
+    Output<Value[]> unreadable = openCopy(rejects, parquet, parquet.schema());
     replay.runByNumber(
         parquet,
         (row, rank, cells) -> {
-          CopiedOutput output = routes.pick(row, rank, first, beaten, unreadable);
+          Output<Value[]> output = routes.pick(row, rank, first, beaten, unreadable);
           if (output != null) {
             output.write(row, cells);
           }
         });
-    Stream.of(first, beaten, unreadable).filter(Objects::nonNull).forEach(CopiedOutput::complete);
+    Stream.of(first, beaten, unreadable).filter(Objects::nonNull).forEach(Output::complete);
+  }
+
+  private static @Nullable Output<Value[]> openCopy(
+      @Nullable OutputFile file, ParquetReader input, ParquetSchema schema) {
+    return file == null ? null : Output.copied(file, input.newCopier(schema, file));
   }
 
   /** Text is copied in its own format, whatever the file is called. */
@@ -124,7 +131,8 @@ final class Outputs implements AutoCloseable {
     return input == Format.PARQUET || named == Format.PARQUET ? named : input;
   }
 
-  private @Nullable Output open(@Nullable OutputFile file, Replay replay) throws IOException {
+  private @Nullable Output<Chunk> open(@Nullable OutputFile file, Replay replay)
+      throws IOException {
     if (file == null) {
       return null;
     }
@@ -141,7 +149,7 @@ final class Outputs implements AutoCloseable {
   }
 
   /** An unreadable row of text has no cells, so it stays as it is. */
-  private @Nullable Output openRejects(Replay replay) {
+  private @Nullable Output<Chunk> openRejects(Replay replay) {
     if (rejects == null) {
       return null;
     }
@@ -154,9 +162,9 @@ final class Outputs implements AutoCloseable {
     return open(rejects, from, columns.keySet(), Layout.blank(format).with(columns));
   }
 
-  private Output open(OutputFile file, Layout from, Set<String> columns, Layout to) {
+  private Output<Chunk> open(OutputFile file, Layout from, Set<String> columns, Layout to) {
     var respelling = new Respelling(from, columns, to, job.key().timeFormat());
-    return new Output(file, to.newWriter(file), respelling);
+    return Output.respelled(file, to.newWriter(file, job.temporaryDirectory()), respelling);
   }
 
   /** Writes the totals. A full disk shows by now, before anything is replaced. */

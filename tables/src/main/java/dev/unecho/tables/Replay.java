@@ -87,21 +87,25 @@ final class Replay implements AutoCloseable {
 
   /** As {@link #run}, for a visitor that fetches the rows of Parquet itself. One thread calls. */
   void runByNumber(ParquetReader parquet, NumberVisitor visitor) throws IOException {
-    if (needsFields()) {
-      parquet.showOnlyFields();
-    } else {
-      parquet.showNothing();
-    }
+    parquet.showOnlyFields();
     Standing standing = new Standing();
-    long row = 0;
-    for (Chunk chunk = new Chunk(); parquet.read(chunk); ) {
-      standing.enter(chunk, row);
-      for (int i = 0; i < chunk.size(); i++, row++) {
-        long rank = standing.rankOf(i, row);
+    Chunk chunk = new Chunk();
+    for (long row = 0, count; (count = nextRows(parquet, chunk)) > 0; ) {
+      standing.enter(chunk, row + count);
+      for (long first = row; row < first + count; row++) {
+        long rank = standing.rankOf((int) (row - first), row);
         visitor.visit(row, rank, standing.cells(rank));
       }
     }
     ranking.inputs().requireUnchanged();
+  }
+
+  /** Returns how many they are. The chunk holds them only if they have to be parsed. */
+  private long nextRows(ParquetReader parquet, Chunk chunk) throws IOException {
+    if (!needsFields()) {
+      return parquet.skipGroup(chunk);
+    }
+    return parquet.read(chunk) ? chunk.size() : 0;
   }
 
   @Override
@@ -117,8 +121,8 @@ final class Replay implements AutoCloseable {
     private final RowMarks.Reader marks = ranking.ranks().newReader();
     private final boolean parses = needsFields();
 
-    void enter(Chunk chunk, long firstRow) {
-      if (firstRow + chunk.size() > ranking.scan().rows()) {
+    void enter(Chunk chunk, long endRow) {
+      if (endRow > ranking.scan().rows()) {
         ranking.inputs().requireUnchanged();
       }
       ranker.enter(chunk);
@@ -165,7 +169,7 @@ final class Replay implements AutoCloseable {
     }
 
     private void prepare(Chunk chunk, Chunk longer, long firstRow, int done) throws IOException {
-      standing.enter(chunk, firstRow + done);
+      standing.enter(chunk, firstRow + done + chunk.size());
       longer.clear();
       longer.source(chunk.source());
       for (int i = 0; i < chunk.size(); i++) {

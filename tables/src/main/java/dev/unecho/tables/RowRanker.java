@@ -3,12 +3,14 @@ package dev.unecho.tables;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.unecho.records.Chunk;
+import dev.unecho.records.KeyWriter;
 import dev.unecho.records.RecordParser;
 import dev.unecho.records.RecordParser.Outcome;
 import dev.unecho.records.Value;
 import dev.unecho.tables.order.RankEncoder;
 import dev.unecho.tables.spill.RankSort;
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the key and the rank of one row after another. One thread. */
 final class RowRanker {
@@ -16,6 +18,7 @@ final class RowRanker {
   private final RankEncoder encoder;
   private final Value[] values;
   private final Value file = new Value();
+  private final @Nullable ValueKey valueKey;
   private Chunk chunk = new Chunk();
   private int record;
   private boolean unrankable;
@@ -23,6 +26,7 @@ final class RowRanker {
   /** The parser must be one for the order's fields. */
   RowRanker(RecordParser parser, Order order) {
     this.parser = parser;
+    valueKey = order.byValue().isEmpty() ? null : new ValueKey(order);
     values = new Value[order.by().size()];
     for (int i = 0, extra = 0; i < values.length; i++) {
       values[i] = order.isFile(order.by().get(i)) ? file : parser.extra(extra++);
@@ -47,6 +51,11 @@ final class RowRanker {
 
   /** Adds the keyed row that was just read. */
   void addTo(RankSort.Writer sort, long row) throws IOException {
+    if (valueKey != null) {
+      KeyWriter key = valueKey.of(parser);
+      sort.add(row, key.bytes(), key.offset(), key.length(), encoder.bytes(), encoder.length());
+      return;
+    }
     sort.add(
         row,
         parser.keyBytes(),

@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -94,6 +96,61 @@ class FileTargetTest {
     assertThat(trial.run(merge).merge()).isEqualTo(new Merge(0, 0, 3, 3, 0));
     assertThat(Sql.duckDb(trial.folder(), "FROM '~/t." + format + "'"))
         .containsExactly("1|2", "true|3", "[4]|4");
+  }
+
+  /** The key {@code "x"} makes a Parquet column one of text. */
+  @ParameterizedTest
+  @ValueSource(strings = {"csv", "parquet"})
+  void mergingInTwoStepsEqualsMergingAtOnce(String format) throws Exception {
+    trial.file("a.ndjson", rows(2, "'x'", "1", "2.50", "-0", "[1, 2]", "{'a':1,'b':2}", "'03'"));
+    trial.file("b.ndjson", rows(3, "'y'", "1.0", "0", "[1.0,2]", "{'b':2,'a':1}", "3", "'1 '"));
+    trial.file("c.ndjson", rows(1, "25e-1"));
+    String options = " --key id --by v --into ";
+
+    trial.run("a.ndjson b.ndjson c.ndjson" + options + "once." + format);
+    trial.run("a.ndjson" + options + "steps." + format);
+    Merge second = trial.run("b.ndjson" + options + "steps." + format).merge();
+    Merge third = trial.run("c.ndjson" + options + "steps." + format).merge();
+
+    assertThat(second).isEqualTo(new Merge(3, 4, 0, 0, 0));
+    assertThat(third).isEqualTo(new Merge(0, 0, 0, 1, 0));
+    assertThat(Sql.duckDb(trial.folder(), "FROM '~/steps." + format + "' ORDER BY id"))
+        .hasSize(10)
+        .isEqualTo(Sql.duckDb(trial.folder(), "FROM '~/once." + format + "' ORDER BY id"));
+  }
+
+  @Test
+  void onlyThePartsOfAKeyThatAreNumbersMatchByValue() throws Exception {
+    trial.file("t.csv", "n,s,v\n1,1.1,1\n1,1.10,1\n01,1.1,1\n");
+    Sql.duckDb(
+        trial.folder(), "COPY (SELECT 1::DECIMAL(9, 2) AS n, '1.1' AS s, 2 AS v) TO '~/d.parquet'");
+    trial.file("d.csv", "n,s,v\n1.0,1.10,3\n");
+
+    trial.run("d.parquet --key n,s --by v --into t.csv");
+    trial.run("d.csv --key n,s --by v --into t.csv");
+
+    assertThat(trial.text("t.csv"))
+        .isEqualTo("n,s,v\n1.00,1.1,2\n1,1.10,1\n01,1.1,1\n1.0,1.10,3\n");
+  }
+
+  @Test
+  void keysThatMayBeNumbersOrTextAreRefusedWhereThatMatters() throws IOException {
+    String merge = "d.ndjson --key id --by v --into t.csv";
+    trial.file("t.csv", "id,v\n5,1\n1.0,1\n").file("d.ndjson", rows(2, "'7'", "1"));
+    assertThatThrownBy(() -> trial.run(merge))
+        .hasMessageContainingAll("row 2 of", "t.csv and row 2 of the input", "'id'", "one type");
+
+    trial.file("d.ndjson", rows(2, "'7'", "5"));
+    assertThat(trial.run(merge).merge()).isEqualTo(new Merge(1, 1, 0, 0, 0));
+
+    trial.file("t.csv", "id,v\n1,1\n1.0,1\n").file("d.ndjson", rows(2, "1"));
+    assertThatThrownBy(() -> trial.run(merge)).hasMessageContainingAll("rows 1 and 2", "1.0 match");
+  }
+
+  private static String rows(int version, String... ids) {
+    return Stream.of(ids)
+        .map(id -> "{'id':%s,'v':%d}\n".formatted(id, version).replace('\'', '"'))
+        .collect(Collectors.joining());
   }
 
   @Test

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class ColumnCopy {
   private final ColumnCursor from;
   private final ColumnWriter to;
+  private final int mostTranslated;
   private long nextRow;
 
   /** For each id of the input, one more than its id in {@link #known}, or 0. */
@@ -17,17 +18,45 @@ final class ColumnCopy {
 
   private @Nullable ValueDictionary known;
 
-  ColumnCopy(ColumnCursor from, ColumnWriter to, long firstRow) {
+  ColumnCopy(ColumnCursor from, ColumnWriter to, long firstRow, PageRoom room) {
     this.from = from;
     this.to = to;
     nextRow = firstRow;
+    mostTranslated = room.columnBytes() / Integer.BYTES;
   }
 
-  /** Copies the rows that the first {@code count} numbers name, in ascending order. */
-  void copy(long[] rows, int count) throws IOException {
-    for (int i = 0; i < count; i++) {
-      copy(rows[i]);
+  /**
+   * Copies the rows that the first {@code count} numbers name, in ascending order.
+   *
+   * @param places room to work in
+   */
+  void copy(long[] rows, int count, int[] places) throws IOException {
+    for (int done = 0; done < count; ) {
+      int span =
+          from.takePlaces(places, (int) Math.min(places.length, rows[count - 1] + 1 - nextRow));
+      if (span > 0) {
+        int chosen = 0;
+        for (; done < count && rows[done] < nextRow + span; done++) {
+          places[chosen++] = places[(int) (rows[done] - nextRow)];
+        }
+        copyPlaces(places, chosen);
+        nextRow += span;
+      } else {
+        copy(rows[done++]);
+      }
     }
+  }
+
+  private void copyPlaces(int[] places, int count) throws IOException {
+    for (int i = 0; i < count; i++) {
+      if (places[i] < 0) {
+        to.addAbsent(0, ~places[i]);
+      } else {
+        to.addPresent(0);
+        copyValue(places[i]);
+      }
+    }
+    to.endRow();
   }
 
   private void copy(long row) throws IOException {
@@ -70,7 +99,7 @@ final class ColumnCopy {
       }
       if (from.isPresent()) {
         to.addPresent(repetition);
-        copyValue();
+        copyValue(from.takePlace());
       } else {
         to.addAbsent(repetition, from.definition());
         from.skip();
@@ -80,12 +109,12 @@ final class ColumnCopy {
     to.endRow();
   }
 
-  private void copyValue() throws IOException {
+  private void copyValue(int place) throws IOException {
     ValueDictionary dictionary = to.dictionary();
-    if (dictionary != null && from.hasId()) {
-      to.putId(translate(from.takeId(), dictionary));
+    if (dictionary != null && from.usesIds() && from.dictionarySize() <= mostTranslated) {
+      to.putId(translate(place, dictionary));
     } else {
-      from.take();
+      from.showPlace(place);
       to.put(from.bytes(), from.offset(), from.length());
     }
   }
@@ -96,7 +125,7 @@ final class ColumnCopy {
       translation = new int[from.dictionarySize()];
     }
     if (translation[id] == 0) {
-      from.lookUp(id);
+      from.showPlace(id);
       translation[id] = 1 + dictionary.idOf(from.bytes(), from.offset(), from.length());
     }
     return translation[id] - 1;

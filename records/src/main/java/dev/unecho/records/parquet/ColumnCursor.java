@@ -9,7 +9,6 @@ import java.util.Objects;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.format.PageHeader;
-import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /**
@@ -17,14 +16,19 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
  * page, as {@link Plain} has it, until the cursor is next used. One thread at a time.
  */
 final class ColumnCursor {
-  /** Room for one column's pages. It outlives the row group. */
-  record Buffers(PageBytes dictionary, PageBytes page, PageBytes recoded) {
+  /**
+   * Room for one column's pages. It outlives the row group.
+   *
+   * @param positions where each value of the dictionary lies, if they differ in length
+   */
+  record Buffers(PageBytes dictionary, PageBytes positions, PageBytes page, PageBytes recoded) {
     Buffers(PageRoom room) {
-      this(new PageBytes(room), new PageBytes(room), new PageBytes(room));
+      this(new PageBytes(room), new PageBytes(room), new PageBytes(room), new PageBytes(room));
     }
   }
 
   private static final int HEAVY_BYTES = 16 << 20;
+  private static final int POSITIONS_AT_ONCE = 4096;
 
   private final ColumnDescriptor column;
   private final ColumnPages pages;
@@ -32,9 +36,6 @@ final class ColumnCursor {
   private final int width;
   private final int presentLevel;
   private final boolean repeats;
-
-  /** Where each value of the dictionary lies, if they differ in length. */
-  private int[] positions = new int[0];
 
   private long mostBatchBytes;
   private int dictionarySize;
@@ -56,15 +57,15 @@ final class ColumnCursor {
   private int offset;
   private int length;
 
-  ColumnCursor(ParquetFile file, ColumnChunkMetaData chunk, PageCodec codec, Buffers buffers) {
+  ColumnCursor(ParquetFile file, GroupLayout.Part part, PageCodec codec, Buffers buffers) {
     this.buffers = buffers;
-    column = file.schema().getColumnDescription(chunk.getPath().toArray());
-    pages = new ColumnPages(file, chunk, codec);
+    column = part.column();
+    pages = new ColumnPages(file, part, codec);
     width = Plain.widthOf(column.getPrimitiveType());
     presentLevel = column.getMaxDefinitionLevel();
     repeats = column.getMaxRepetitionLevel() > 0;
-    entriesInLaterPages = chunk.getValueCount();
-    mostBatchBytes = repeats || width == Plain.VARIABLE ? chunk.getTotalUncompressedSize() : 0;
+    entriesInLaterPages = part.entries();
+    mostBatchBytes = repeats || width == Plain.VARIABLE ? part.inflatedBytes() : 0;
     values = buffers.page();
   }
 
@@ -97,12 +98,19 @@ final class ColumnCursor {
 
   /** Moves past the next entry. */
   void skip() throws IOException {
-    if (isPresent() && hasIds) {
-      ids.next();
-    } else if (isPresent()) {
-      position = endOfValue(values, position);
+    if (isPresent()) {
+      nextPlace();
     }
     onEntry = false;
+  }
+
+  private int nextPlace() throws IOException {
+    if (hasIds) {
+      return Objects.checkIndex(ids.next(), dictionarySize);
+    }
+    int place = position;
+    position = endOfValue(values, place);
+    return place;
   }
 
   private int endOfValue(PageBytes page, int at) {
@@ -113,12 +121,42 @@ final class ColumnCursor {
 
   /** Moves past the next entry, which must have a value, and shows that. */
   void take() throws IOException {
+    showPlace(takePlace());
+  }
+
+  /** As {@link #take}, but returns the value's place: its id if the page {@link #usesIds}. */
+  int takePlace() throws IOException {
     requireSound(isPresent());
-    if (hasId()) {
-      lookUp(takeId());
+    onEntry = false;
+    return nextPlace();
+  }
+
+  /**
+   * Moves past some rows of the current page, and notes the place of each, or {@code ~definition}
+   * if it has no value.
+   *
+   * @return how many; none in a column of lists, within an entry, or at the end of a page
+   */
+  int takePlaces(int[] places, int most) throws IOException {
+    int count = repeats || onEntry ? 0 : Math.min(most, entriesInPage);
+    entriesInPage -= count;
+    for (int i = 0; i < count; i++) {
+      int level = nextDefinition();
+      places[i] = level < presentLevel ? ~level : nextPlace();
+    }
+    return count;
+  }
+
+  boolean usesIds() {
+    return hasIds;
+  }
+
+  /** Shows a value of the current page. */
+  void showPlace(int place) throws IOException {
+    if (hasIds) {
+      lookUp(place);
     } else {
-      onEntry = false;
-      position = show(values, position);
+      show(values, place);
     }
   }
 
@@ -132,29 +170,16 @@ final class ColumnCursor {
     requireSound(!inLists || (!onEntry && entriesInPage + entriesInLaterPages == 0));
   }
 
-  /** Whether the value of the next entry is in the dictionary. */
-  boolean hasId() throws IOException {
-    definition();
-    return hasIds;
-  }
-
-  /** Moves past an entry that {@link #hasId}, and returns that. */
-  int takeId() throws IOException {
-    onEntry = false;
-    return Objects.checkIndex(ids.next(), dictionarySize);
-  }
-
   int dictionarySize() {
     return dictionarySize;
   }
 
-  /** Shows a value of the dictionary. */
-  void lookUp(int id) throws IOException {
-    show(buffers.dictionary(), width == Plain.VARIABLE ? positions[id] : id * width);
+  private void lookUp(int id) throws IOException {
+    int at = width == Plain.VARIABLE ? buffers.positions().intAt(id * Integer.BYTES) : id * width;
+    show(buffers.dictionary(), at);
   }
 
-  /** Returns the position after the value. */
-  private int show(PageBytes page, int at) throws IOException {
+  private void show(PageBytes page, int at) throws IOException {
     int start = width == Plain.VARIABLE ? at + Integer.BYTES : at;
     length = width == Plain.VARIABLE ? page.intAt(at) : width;
     if (length > Limits.RECORD_BYTES && length <= page.length()) {
@@ -166,7 +191,6 @@ final class ColumnCursor {
     if (bytes != page.bytes()) {
       bytes = page.bytes();
     }
-    return start + length;
   }
 
   byte[] bytes() {
@@ -203,9 +227,12 @@ final class ColumnCursor {
       requireSound(inLists || repetition == 0);
       inLists = true;
     }
-    definition =
-        allPresent ? presentLevel : Objects.checkIndex(definitions.next(), presentLevel + 1);
+    definition = nextDefinition();
     onEntry = true;
+  }
+
+  private int nextDefinition() throws IOException {
+    return allPresent ? presentLevel : Objects.checkIndex(definitions.next(), presentLevel + 1);
   }
 
   private void readPage() throws IOException {
@@ -230,12 +257,22 @@ final class ColumnCursor {
     requireSound(dictionarySize == 0 && !isBoolean());
     int leastBytes = width == Plain.VARIABLE ? Integer.BYTES : width;
     dictionarySize = Objects.checkIndex(size, dictionary.length() / leastBytes + 1);
-    positions = new int[width == Plain.VARIABLE ? size : 0];
-    for (int id = 0, at = 0; id < positions.length; id++) {
-      positions[id] = at;
+    if (width != Plain.VARIABLE) {
+      return;
+    }
+    buffers.positions().begin(size * Integer.BYTES);
+    byte[] batch = new byte[Integer.BYTES * Math.min(size, POSITIONS_AT_ONCE)];
+    for (int id = 0, at = 0, filled = 0; id < size; id++) {
+      Plain.putInt(batch, filled, at);
+      filled += Integer.BYTES;
+      if (filled == batch.length || id == size - 1) {
+        buffers.positions().write(batch, 0, filled);
+        filled = 0;
+      }
+      int start = at;
       at = endOfValue(dictionary, at);
-      long inEveryRow = (long) RowGroupWriter.MAX_BATCH_ROWS * (at - positions[id]);
-      mostBatchBytes = Math.max(mostBatchBytes, inEveryRow);
+      mostBatchBytes =
+          Math.max(mostBatchBytes, (long) RowGroupWriter.MAX_BATCH_ROWS * (at - start));
     }
   }
 
@@ -246,9 +283,9 @@ final class ColumnCursor {
   private void enter(DataPage layout, PageBytes page) throws IOException {
     entriesInPage = layout.entries();
     entriesInLaterPages -= layout.entries();
-    repetitions = layout.repetitions().open(page, layout.entries());
-    definitions = layout.definitions().open(page, layout.entries());
     allPresent = layout.isAllPresent(page);
+    repetitions = repeats ? layout.repetitions().open(page, layout.entries()) : repetitions;
+    definitions = allPresent ? definitions : layout.definitions().open(page, layout.entries());
     hasIds = layout.encoding().usesDictionary();
     if (hasIds) {
       ids = layout.ids(page);

@@ -9,7 +9,6 @@ import java.util.zip.CheckedInputStream;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
-import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 
 /** Fetches the pages of one column of one row group, one at a time. One thread at a time. */
@@ -18,15 +17,15 @@ final class ColumnPages {
   private static final int MAX_HEADER_BYTES = 16 << 20;
 
   private final ParquetFile file;
-  private final ColumnChunkMetaData chunk;
+  private final GroupLayout.Part part;
   private final PageCodec codec;
   private long position;
 
-  ColumnPages(ParquetFile file, ColumnChunkMetaData chunk, PageCodec codec) {
+  ColumnPages(ParquetFile file, GroupLayout.Part part, PageCodec codec) {
     this.file = file;
-    this.chunk = chunk;
+    this.part = part;
     this.codec = codec;
-    position = chunk.getStartingPos();
+    position = part.start();
   }
 
   /** A header does not say how long it is, so this reads more until one fits. */
@@ -51,7 +50,7 @@ final class ColumnPages {
   void readBody(PageHeader header, PageBytes page) throws IOException {
     int size = header.getCompressed_page_size();
     int length = header.getUncompressed_page_size();
-    if (size > file.size() - position || length > chunk.getTotalUncompressedSize()) {
+    if (size > file.size() - position || length > part.inflatedBytes()) {
       throw fault("is larger than its column");
     }
     // The second version of a page leaves its levels uncompressed, and may leave the rest so.
@@ -70,7 +69,7 @@ final class ColumnPages {
     page.begin(length);
     file.slice(position, levels).transferTo(page);
     codec.inflate(
-        compressed ? chunk.getCodec() : CompressionCodecName.UNCOMPRESSED,
+        compressed ? part.codec() : CompressionCodecName.UNCOMPRESSED,
         file.slice(position + levels, size - levels),
         size - levels,
         page,
@@ -87,6 +86,7 @@ final class ColumnPages {
   }
 
   private IOException fault(String what) {
-    return new IOException("a page of column " + chunk.getPath().toDotString() + " " + what);
+    return new IOException(
+        "a page of column " + String.join(".", part.column().getPath()) + " " + what);
   }
 }

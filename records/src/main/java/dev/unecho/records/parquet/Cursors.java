@@ -4,8 +4,8 @@ import dev.unecho.records.parquet.ParquetFiles.Group;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ForkJoinTask;
-import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Cursors implements AutoCloseable {
   private static final long MAX_AHEAD_BYTES = 16 << 20;
+  private static final int MAX_AHEAD_COLUMNS = 256;
 
   /** A group, and a cursor for each of its primitive columns. An unused one fetches nothing. */
   record Open(Group group, List<ColumnCursor> columns) {}
@@ -30,7 +31,7 @@ final class Cursors implements AutoCloseable {
   }
 
   /** Returns null at the end. The caller is going to read the top-level columns that it names. */
-  @Nullable Open next(List<String> wanted) throws IOException {
+  @Nullable Open next(Set<String> wanted) throws IOException {
     Group group = groups.next();
     if (group == null) {
       return null;
@@ -49,6 +50,11 @@ final class Cursors implements AutoCloseable {
     return open;
   }
 
+  /** Passes over a group, in place of all calls to {@link #next}. Returns null at the end. */
+  @Nullable Group skip() throws IOException {
+    return groups.next();
+  }
+
   @Override
   public void close() {
     if (ahead != null) {
@@ -63,28 +69,29 @@ final class Cursors implements AutoCloseable {
     private final List<ColumnCursor.Buffers> buffers = new ArrayList<>();
 
     Open open(Group group) {
-      List<ColumnChunkMetaData> chunks = group.layout().getColumns();
-      ColumnCursor[] columns = new ColumnCursor[chunks.size()];
+      List<GroupLayout.Part> parts = group.layout().parts();
+      ColumnCursor[] columns = new ColumnCursor[parts.size()];
       for (int i = 0; i < columns.length; i++) {
         if (i == buffers.size()) {
           buffers.add(new ColumnCursor.Buffers(files.room()));
         }
-        columns[i] = new ColumnCursor(group.file(), chunks.get(i), codec, buffers.get(i));
+        columns[i] = new ColumnCursor(group.file(), parts.get(i), codec, buffers.get(i));
       }
       return new Open(group, List.of(columns));
     }
 
-    @Nullable ForkJoinTask<Open> openAhead(Group group, List<String> wanted) {
-      List<ColumnChunkMetaData> chunks = group.layout().getColumns();
+    @Nullable ForkJoinTask<Open> openAhead(Group group, Set<String> wanted) {
+      List<GroupLayout.Part> parts = group.layout().parts();
       List<Integer> read = new ArrayList<>();
       long bytes = 0;
-      for (int i = 0; i < chunks.size(); i++) {
-        if (wanted.contains(chunks.get(i).getPath().toArray()[0])) {
+      for (int i = 0; i < parts.size(); i++) {
+        if (wanted.contains(parts.get(i).column().getPath()[0])) {
           read.add(i);
-          bytes += chunks.get(i).getTotalUncompressedSize();
+          bytes += parts.get(i).inflatedBytes();
         }
       }
-      return bytes > MAX_AHEAD_BYTES ? null : ForkJoinTask.adapt(() -> fetch(group, read)).fork();
+      boolean small = bytes <= MAX_AHEAD_BYTES && parts.size() <= MAX_AHEAD_COLUMNS;
+      return small ? ForkJoinTask.adapt(() -> fetch(group, read)).fork() : null;
     }
 
     private Open fetch(Group group, List<Integer> columns) {

@@ -21,6 +21,11 @@ final class FileSlice extends BulkInputStream {
     end = position + length;
   }
 
+  /** Where in the file the next read begins. */
+  long position() {
+    return position;
+  }
+
   @Override
   public int read(byte[] bytes, int offset, int length) throws IOException {
     if (position >= end) {

@@ -3,7 +3,6 @@ package dev.unecho.records.parquet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
-import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.unecho.records.ByteBuilder;
 import java.util.Arrays;
 
@@ -23,8 +22,6 @@ public final class JsonLine {
   }
 
   private final ByteBuilder line = new ByteBuilder();
-  private final byte[] digits = new byte[Long.toString(Long.MIN_VALUE).length()];
-
   private final boolean escapes;
 
   /** Without escapes, text stands as it is between its quotes, as {@link FlatRows} wants it. */
@@ -54,7 +51,7 @@ public final class JsonLine {
   }
 
   void number(long number) {
-    line.append(digits, 0, NumberOutput.outputLong(number, digits, 0));
+    line.appendDecimal(number);
   }
 
   void text(String text) {

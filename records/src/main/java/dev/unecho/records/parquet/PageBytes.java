@@ -8,19 +8,20 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One inflated page after another. A page lies in memory if the {@link PageRoom} allows. If not, it
  * lies in a temporary file and is seen through a small window. One thread at a time.
  */
 final class PageBytes extends OutputStream {
-  private static final int WINDOW_BYTES = 16 << 10;
+  private static final int MAX_WINDOW_BYTES = 16 << 10;
+  private static final int LOOKUP_BYTES = 512;
 
   private final PageRoom room;
-  private @Nullable FileChannel file;
+  private final int windowBytes;
+  private long placeInFile;
+  private long roomInFile;
   private boolean onDisk;
   private byte[] window = new byte[0];
   private int windowStart;
@@ -30,15 +31,20 @@ final class PageBytes extends OutputStream {
 
   PageBytes(PageRoom room) {
     this.room = room;
+    windowBytes = Math.min(MAX_WINDOW_BYTES, room.columnBytes());
   }
 
   /** Begins a page of at most so many bytes. */
   void begin(int most) {
     long capacity = most + most / 16L;
-    if (most > window.length && (most <= WINDOW_BYTES || room.take(capacity - window.length))) {
+    if (most > window.length && (most <= windowBytes || room.take(capacity - window.length))) {
       window = new byte[(int) capacity];
     }
     onDisk = most > window.length;
+    if (onDisk && most > roomInFile) {
+      roomInFile = 2L * most;
+      placeInFile = room.reserve(roomInFile);
+    }
     mostBytes = most;
     length = 0;
     windowStart = 0;
@@ -76,18 +82,17 @@ final class PageBytes extends OutputStream {
     try {
       for (int done = 0; done < count; ) {
         int part = Math.min(count - done, FileSlice.MAX_TRANSFER_BYTES);
-        done += file().write(ByteBuffer.wrap(bytes, offset + done, part), (long) at + done);
+        done +=
+            room.pages()
+                .write(ByteBuffer.wrap(bytes, offset + done, part), placeInFile + at + done);
       }
     } catch (IOException e) {
       throw RecordException.cannot("keep a large Parquet page in " + room.directory(), e);
     }
   }
 
-  private FileChannel file() throws IOException {
-    if (file == null) {
-      file = room.newFile();
-    }
-    return file;
+  private InputStream slice(int position, int count) throws IOException {
+    return new FileSlice(room.pages(), placeInFile + position, count);
   }
 
   /** The array that {@link #at} points into. */
@@ -112,13 +117,14 @@ final class PageBytes extends OutputStream {
   private void slide(int position, int count) {
     Objects.checkFromIndexSize(position, count, length);
     boolean onward = position >= windowStart && position <= windowEnd;
-    int ahead = Math.min(onward ? WINDOW_BYTES : WINDOW_BYTES / 32, length - position);
+    int ahead =
+        Math.min(onward ? windowBytes : Math.min(windowBytes, LOOKUP_BYTES), length - position);
     int wanted = Math.max(count, ahead);
     try {
       if (wanted > window.length) {
         window = newPiece(wanted, "a value");
       }
-      new FileSlice(file(), position, wanted).readNBytes(window, 0, wanted);
+      slice(position, wanted).readNBytes(window, 0, wanted);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -130,7 +136,7 @@ final class PageBytes extends OutputStream {
   InputStream stream(int position, int count) throws IOException {
     Objects.checkFromIndexSize(position, count, length);
     return onDisk
-        ? new BufferedInputStream(new FileSlice(file(), position, count))
+        ? new BufferedInputStream(slice(position, count), windowBytes / 2)
         : new ByteArrayInputStream(window, position, count);
   }
 
@@ -141,14 +147,13 @@ final class PageBytes extends OutputStream {
       return ByteBuffer.wrap(window, position, count).slice();
     }
     byte[] piece = newPiece(count, "a page in an encoding that cannot be read in parts");
-    new FileSlice(file(), position, count).readNBytes(piece, 0, count);
+    slice(position, count).readNBytes(piece, 0, count);
     return ByteBuffer.wrap(piece);
   }
 
   private static byte[] newPiece(int count, String what) throws IOException {
     if (count > PageRoom.MAX_PIECE_BYTES) {
-      throw new IOException(
-          "%s is larger than the limit of %d MiB".formatted(what, PageRoom.MAX_PIECE_BYTES >> 20));
+      throw PageRoom.tooLarge(what);
     }
     return new byte[count];
   }

@@ -4,7 +4,6 @@ import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.snappy.SnappyCompressor;
-import io.airlift.compress.snappy.SnappyDecompressor;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -21,7 +20,8 @@ final class PageCodec {
   private static final int LITERAL_BYTES = 64 << 10;
   private static final byte LITERAL_TAG = (byte) (61 << 2);
 
-  /** Belongs to the one thread that inflates with this instance. */
+  // These belong to the one thread that inflates with this instance.
+  private final SlidingInflater sliding = new SlidingInflater();
   private byte[] stored = new byte[0];
 
   /** Output is deflated with zstd if the input was made small with zstd or gzip. */
@@ -64,11 +64,14 @@ final class PageCodec {
     switch (size == 0 ? CompressionCodecName.UNCOMPRESSED : codec) {
       case UNCOMPRESSED -> in.transferTo(page);
       case GZIP -> drain(new GZIPInputStream(in, STREAM_BYTES), page);
-      case SNAPPY, LZ4_RAW, ZSTD -> {
+      case SNAPPY -> sliding.inflateSnappy(in, page);
+      case LZ4_RAW, ZSTD -> {
         if (atOnce) {
           inflateAtOnce(codec, in, size, page, end - page.length());
+        } else if (codec == CompressionCodecName.LZ4_RAW) {
+          sliding.inflateLz4(in, page);
         } else {
-          inflateSliding(codec, in, page);
+          drain(new ZstdInputStreamNoFinalizer(in), page);
         }
       }
       default ->
@@ -88,21 +91,10 @@ final class PageCodec {
     byte[] into = page.bytes();
     int at = page.length();
     long length =
-        switch (codec) {
-          case SNAPPY -> new SnappyDecompressor().decompress(stored, 0, size, into, at, room);
-          case LZ4_RAW -> new Lz4Decompressor().decompress(stored, 0, size, into, at, room);
-          default -> Zstd.decompressByteArray(into, at, room, stored, 0, size);
-        };
+        codec == CompressionCodecName.LZ4_RAW
+            ? new Lz4Decompressor().decompress(stored, 0, size, into, at, room)
+            : Zstd.decompressByteArray(into, at, room, stored, 0, size);
     page.claim((int) length);
-  }
-
-  private static void inflateSliding(CompressionCodecName codec, InputStream in, PageBytes page)
-      throws IOException {
-    switch (codec) {
-      case SNAPPY -> new SlidingInflater(in, page).inflateSnappy();
-      case LZ4_RAW -> new SlidingInflater(in, page).inflateLz4();
-      default -> drain(new ZstdInputStreamNoFinalizer(in), page);
-    }
   }
 
   private static void drain(InputStream inflated, PageBytes page) throws IOException {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.bytes.BytesUtils;
@@ -120,7 +121,7 @@ final class PageDraft {
         nulls > 0 ? definitions.toBytes() : BytesInput.from(DataPage.oneRun(entries, presentLevel));
     byte[] bytes =
         join(pack(repetitions.toBytes(), repeats), pack(defined, presentLevel > 0), body);
-    ForkJoinTask<byte[]> deflated = ForkJoinTask.adapt(() -> codec.apply(bytes));
+    ForkJoinTask<byte[]> deflated = deflation(bytes, codec);
     Page page =
         new Page(
             entries,
@@ -137,6 +138,12 @@ final class PageDraft {
     nulls = 0;
     rows = 0;
     return page;
+  }
+
+  /** A finished task holds on to its work, so the page is handed over in a box. */
+  private static ForkJoinTask<byte[]> deflation(byte[] page, UnaryOperator<byte[]> codec) {
+    AtomicReference<byte[]> box = new AtomicReference<>(page);
+    return ForkJoinTask.adapt(() -> codec.apply(box.getAndSet(null)));
   }
 
   /** The library's successor to this call gives a buffer, which may not be a whole array. */

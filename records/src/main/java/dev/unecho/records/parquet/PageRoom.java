@@ -6,20 +6,39 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The memory and the temporary files that all readers of one table share. Any thread. */
 final class PageRoom implements AutoCloseable {
-  /** The most that has to be in memory in one piece: a page that the library decodes. */
+  /**
+   * The most that has to be in memory in one piece: a page that the library decodes, or a part of a
+   * footer.
+   */
   static final int MAX_PIECE_BYTES = 32 << 20;
 
   private static final long MEMORY_BYTES = 32 << 20;
 
+  private static final int COLUMN_OVERHEAD_BYTES = 12 << 10;
+
+  /**
+   * What each reader may hold beyond that, in windows and in tables of ids, for all its columns.
+   */
+  private static final int SHARED_OUT_BYTES = 4 << 20;
+
   private final Path directory;
   private final List<FileChannel> files = new ArrayList<>();
   private long freeBytes = MEMORY_BYTES;
+  private int columnBytes = SHARED_OUT_BYTES;
+  private @Nullable FileChannel pages;
+  private long pagesEnd;
 
   PageRoom(Path directory) {
     this.directory = directory;
+  }
+
+  static IOException tooLarge(String piece) {
+    return new IOException(
+        "%s is larger than the limit of %d MiB".formatted(piece, MAX_PIECE_BYTES >> 20));
   }
 
   Path directory() {
@@ -31,6 +50,29 @@ final class PageRoom implements AutoCloseable {
     boolean granted = bytes <= freeBytes;
     freeBytes -= granted ? bytes : 0;
     return granted;
+  }
+
+  /** Call it before any page is read. A wide table has less room for pages. */
+  synchronized void shareOutAmong(int columns) {
+    columnBytes = SHARED_OUT_BYTES / Math.max(1, columns);
+    freeBytes -= (long) columns * COLUMN_OVERHEAD_BYTES;
+  }
+
+  /** The most that a column may put in one buffer without asking. */
+  int columnBytes() {
+    return columnBytes;
+  }
+
+  /** The file for pages that memory cannot hold. */
+  synchronized FileChannel pages() throws IOException {
+    pages = pages == null ? newFile() : pages;
+    return pages;
+  }
+
+  /** Returns where in {@link #pages} the caller may keep so many bytes. */
+  synchronized long reserve(long bytes) {
+    pagesEnd += bytes;
+    return pagesEnd - bytes;
   }
 
   /** Opens a file that lasts as long as this room. */

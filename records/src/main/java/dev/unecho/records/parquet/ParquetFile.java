@@ -1,7 +1,6 @@
 package dev.unecho.records.parquet;
 
 import dev.unecho.records.RecordException;
-import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,17 +11,16 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.format.Util;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.ParquetFileWriter;
-import org.apache.parquet.hadoop.metadata.BlockMetaData;
-import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
-import org.apache.parquet.hadoop.metadata.CompressionCodecName;
-import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.io.ParquetDecodingException;
 import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
 
-/** An open Parquet file and its footer. Any thread may read from it. */
+/** An open Parquet file and its footer. Any thread may read its bytes, and one its row groups. */
 final class ParquetFile implements Closeable {
   /** A file ends with its footer, the footer's length and four magic bytes. */
   static final int TRAILER_BYTES = 8;
@@ -30,22 +28,25 @@ final class ParquetFile implements Closeable {
   private final String name;
   private final FileChannel channel;
   private final boolean ownsChannel;
-  private final ParquetMetadata footer;
+  private final Footer footer;
+  private final FileMetaData described;
+  private final List<ColumnDescriptor> columns;
 
   ParquetFile(String name, FileChannel channel, boolean ownsChannel) {
     this.name = name;
     this.channel = channel;
     this.ownsChannel = ownsChannel;
     try {
-      footer = readFooter();
-      requireWholeGroups();
+      footer = findFooter();
+      described = describe(footer);
+      columns = schema().getColumns();
     } catch (IOException | RuntimeException e) {
       close();
       throw unreadable(e);
     }
   }
 
-  private ParquetMetadata readFooter() throws IOException {
+  private Footer findFooter() throws IOException {
     long end = channel.size() - TRAILER_BYTES;
     byte[] trailer = end > 0 ? read(end, TRAILER_BYTES) : new byte[TRAILER_BYTES];
     byte[] magic = Arrays.copyOfRange(trailer, Integer.BYTES, TRAILER_BYTES);
@@ -56,24 +57,17 @@ final class ParquetFile implements Closeable {
     if (!Arrays.equals(magic, ParquetFileWriter.MAGIC) || length <= 0 || length > end) {
       throw new IOException("it has no footer, so it is cut short or in another format");
     }
-    InputStream bytes = new BufferedInputStream(slice(end - length, length));
-    return new ParquetMetadataConverter().fromParquetMetadata(Util.readFileMetaData(bytes, length));
+    return new Footer(channel, end - length, end);
   }
 
-  /** A group that understated its rows would lose the others without a word. */
-  private void requireWholeGroups() {
-    List<ColumnDescriptor> columns = schema().getColumns();
-    for (BlockMetaData group : footer.getBlocks()) {
-      List<ColumnChunkMetaData> chunks = group.getColumns();
-      long rows = group.getRowCount();
-      requireSound(rows == 0 || (rows > 0 && chunks.size() == columns.size()));
-      for (int i = 0; i < chunks.size(); i++) {
-        long entries = chunks.get(i).getValueCount();
-        boolean repeats = columns.get(i).getMaxRepetitionLevel() > 0;
-        requireSound(entries == rows || (repeats && entries > rows && rows > 0));
-        requireSound(Arrays.equals(chunks.get(i).getPath().toArray(), columns.get(i).getPath()));
-      }
+  private static FileMetaData describe(Footer footer) throws IOException {
+    var rest = footer.readRest();
+    if (rest.isSetEncryption_algorithm()) {
+      throw new IOException("it is encrypted");
     }
+    ParquetSchema.requireFewEnough(
+        rest.getSchema().stream().filter(SchemaElement::isSetType).count());
+    return new ParquetMetadataConverter().fromParquetMetadata(rest).getFileMetaData();
   }
 
   /** Throws what {@link #unreadable} reports as damage. */
@@ -92,23 +86,27 @@ final class ParquetFile implements Closeable {
   }
 
   MessageType schema() {
-    return footer.getFileMetaData().getSchema();
+    return described.getSchema();
   }
 
   /** What the writer noted beside the schema, such as Arrow's types. */
   Map<String, String> notes() {
-    return footer.getFileMetaData().getKeyValueMetaData();
+    return described.getKeyValueMetaData();
   }
 
-  /** The row groups that hold rows. */
-  List<BlockMetaData> groups() {
-    return footer.getBlocks().stream().filter(group -> group.getRowCount() > 0).toList();
-  }
-
-  CompressionCodecName codec() {
-    return groups().isEmpty()
-        ? CompressionCodecName.SNAPPY
-        : groups().get(0).getColumns().get(0).getCodec();
+  /** The next row group that holds rows, or null after the last. */
+  @Nullable GroupLayout nextGroup() {
+    try {
+      for (RowGroup group; (group = footer.nextGroup()) != null; ) {
+        GroupLayout layout = GroupLayout.of(group, columns);
+        if (layout.rows() > 0) {
+          return layout;
+        }
+      }
+      return null;
+    } catch (IOException | RuntimeException e) {
+      throw unreadable(e);
+    }
   }
 
   InputStream slice(long position, int length) {

@@ -11,7 +11,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,9 +22,9 @@ final class ParquetFiles implements AutoCloseable {
   private record Source(Input input, @Nullable FileChannel copy, long bytes) {}
 
   /** A row group, and the number that its first row has in the table and in its file. */
-  record Group(ParquetFile file, BlockMetaData layout, long firstRow, long firstInFile) {
+  record Group(ParquetFile file, GroupLayout layout, long firstRow, long firstInFile) {
     long endRow() {
-      return firstRow + layout.getRowCount();
+      return firstRow + layout.rows();
     }
   }
 
@@ -47,6 +46,7 @@ final class ParquetFiles implements AutoCloseable {
         throw e;
       }
     }
+    room.shareOutAmong(schema.type().getPaths().size());
   }
 
   private void add(Input input) throws IOException {
@@ -105,34 +105,32 @@ final class ParquetFiles implements AutoCloseable {
   final class Cursor implements AutoCloseable {
     private int nextSource;
     private @Nullable ParquetFile file;
-    private List<BlockMetaData> groups = List.of();
-    private int nextGroup;
+    private @Nullable GroupLayout following;
     private long nextRow;
     private long fileStartRow;
 
     /** Returns null at the end. The group's file is open until the next call. */
     @Nullable Group next() throws IOException {
-      while (nextGroup == groups.size()) {
+      while (following == null) {
         close();
         if (nextSource == sources.size()) {
           return null;
         }
         file = open(sources.get(nextSource++));
-        groups = file.groups();
-        nextGroup = 0;
+        following = file.nextGroup();
         fileStartRow = nextRow;
       }
       Group group = Objects.requireNonNull(peek());
-      nextGroup++;
+      following = group.file().nextGroup();
       nextRow = group.endRow();
       return group;
     }
 
     /** The group that comes next, if it is in the same file. */
     @Nullable Group peek() {
-      return file == null || nextGroup == groups.size()
+      return file == null || following == null
           ? null
-          : new Group(file, groups.get(nextGroup), nextRow, nextRow - fileStartRow);
+          : new Group(file, following, nextRow, nextRow - fileStartRow);
     }
 
     @Override

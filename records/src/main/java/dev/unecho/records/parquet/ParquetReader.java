@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,9 +84,19 @@ public final class ParquetReader implements RecordReader {
     shown = flat ? whole : named.columns();
   }
 
-  /** Leaves out all columns, for rows that nobody will parse. Call it before reading. */
-  public void showNothing() {
-    shown = List.of();
+  /**
+   * Passes over a row group, in place of all reading, and names its file in the chunk.
+   *
+   * @return the number of its rows, or 0 at the end
+   */
+  public long skipGroup(Chunk chunk) throws IOException {
+    ParquetFiles.Group group = cursors.skip();
+    if (group == null) {
+      return 0;
+    }
+    chunk.source(group.file().name());
+    bytesRead = bytesRead() + group.layout().storedBytes();
+    return group.layout().rows();
   }
 
   @Override
@@ -112,11 +123,11 @@ public final class ParquetReader implements RecordReader {
     chunk.clear();
     try {
       if (rows == null || rows.areRead()) {
-        Cursors.Open group = cursors.next(shown);
+        Cursors.Open group = cursors.next(Set.copyOf(shown));
         if (group == null) {
           return false;
         }
-        rows = new Rows(group);
+        rows = new Rows(group, rows);
       }
       rows.fill(chunk);
       return true;
@@ -135,15 +146,20 @@ public final class ParquetReader implements RecordReader {
     private final ColumnCursor[] columns;
     private long done;
 
-    Rows(Cursors.Open open) {
+    Rows(Cursors.Open open, @Nullable Rows before) {
       group = open.group();
-      shape = Shapes.ofRow(group.file().schema(), shown);
-      fields = flat ? new FlatRows(group.file().schema(), shown) : null;
+      if (before != null && before.group.file() == group.file()) {
+        shape = before.shape;
+        fields = before.fields;
+      } else {
+        shape = Shapes.ofRow(group.file().schema(), shown);
+        fields = flat ? new FlatRows(group.file().schema(), shown) : null;
+      }
       columns = open.columns().toArray(ColumnCursor[]::new);
     }
 
     boolean areRead() {
-      return done == group.layout().getRowCount();
+      return done == group.layout().rows();
     }
 
     void fill(Chunk chunk) {
@@ -161,8 +177,8 @@ public final class ParquetReader implements RecordReader {
       } catch (IOException | RuntimeException e) {
         throw group.file().unreadable(e);
       }
-      double share = done / (double) group.layout().getRowCount();
-      bytesRead = bytesBefore + (long) (share * group.layout().getCompressedSize());
+      double share = done / (double) group.layout().rows();
+      bytesRead = bytesBefore + (long) (share * group.layout().storedBytes());
     }
 
     private void spell() throws IOException {
@@ -192,7 +208,9 @@ public final class ParquetReader implements RecordReader {
     if (out instanceof OutputFile file && Format.ofOutput(file.name(), format()) == Format.NDJSON) {
       return RecordWriter.plain(out);
     }
-    return numbered ? new NumberedRows(newCopier(schema(), out)) : schema().newWriter(out);
+    return numbered
+        ? new NumberedRows(newCopier(schema(), out))
+        : schema().newWriter(out, files.room().directory());
   }
 
   @Override

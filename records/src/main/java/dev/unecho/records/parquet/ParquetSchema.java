@@ -4,6 +4,7 @@ import dev.unecho.records.RecordException;
 import dev.unecho.records.RecordWriter;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -26,6 +27,9 @@ import org.apache.parquet.schema.Types;
 
 /** The columns of a Parquet table, with their exact types. Immutable. */
 public final class ParquetSchema {
+  /** Each column has buffers in every reader and writer. */
+  private static final int MAX_COLUMNS = 4_000;
+
   private final MessageType type;
   private final Map<String, String> notes;
   private final CompressionCodecName codec;
@@ -36,8 +40,21 @@ public final class ParquetSchema {
     this.codec = codec;
   }
 
+  /** Takes the codec from the first row group, and so moves the file past that. */
   static ParquetSchema of(ParquetFile file) {
-    return new ParquetSchema(file.schema(), file.notes(), file.codec());
+    GroupLayout first = file.nextGroup();
+    CompressionCodecName codec =
+        first == null || first.parts().isEmpty()
+            ? CompressionCodecName.SNAPPY
+            : first.parts().get(0).codec();
+    return new ParquetSchema(file.schema(), file.notes(), codec);
+  }
+
+  static void requireFewEnough(long columns) throws IOException {
+    if (columns > MAX_COLUMNS) {
+      throw new IOException(
+          "it has %d columns, more than the limit of %d".formatted(columns, MAX_COLUMNS));
+    }
   }
 
   /** Returns a schema with no columns, to add some to. */
@@ -108,14 +125,20 @@ public final class ParquetSchema {
     }
   }
 
-  /** Returns a writer that takes rows as lines of JSON. Any value may be given as a string. */
-  public RecordWriter newWriter(OutputStream out) {
-    return new RowShredder(type, newGroups(out));
+  /**
+   * Returns a writer that takes rows as lines of JSON. Any value may be given as a string.
+   *
+   * @param temporaryDirectory where a large footer waits until it is written
+   */
+  public RecordWriter newWriter(OutputStream out, Path temporaryDirectory) {
+    return new RowShredder(type, newGroups(out, temporaryDirectory));
   }
 
-  RowGroupWriter newGroups(OutputStream out) {
+  RowGroupWriter newGroups(OutputStream out, Path temporaryDirectory) {
     try {
-      return new RowGroupWriter(type, notes, codec, out);
+      requireFewEnough(type.getPaths().size());
+      return new RowGroupWriter(
+          type, codec, new ParquetStream(out, type, notes, temporaryDirectory));
     } catch (IOException e) {
       throw RecordException.cannot("write Parquet", e);
     }

@@ -6,6 +6,7 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * large values goes row by row instead, so that it can end a batch early. One thread at a time.
  */
 public final class RowCopier {
-  private final List<String> names;
+  private final Set<String> names;
+  private final PageRoom room;
   private final Cursors cursors;
   private final RowGroupWriter output;
   private final int copiedColumns;
@@ -23,15 +25,17 @@ public final class RowCopier {
   private final List<ColumnCopy> heavy = new ArrayList<>();
   private final Scalar[] added;
   private final long[] rows = new long[RowGroupWriter.MAX_BATCH_ROWS];
+  private final int[] places = new int[4 * RowGroupWriter.MAX_BATCH_ROWS];
   private int count;
   private long heavyBytes;
   private ParquetFiles.@Nullable Group group;
   private long groupEnd;
 
   RowCopier(ParquetFiles files, ParquetSchema schema, OutputStream out) {
-    names = Shapes.names(files.schema().type());
+    names = Set.copyOf(Shapes.names(files.schema().type()));
+    room = files.room();
     cursors = new Cursors(files);
-    output = schema.newGroups(out);
+    output = schema.newGroups(out, room.directory());
     copiedColumns = files.schema().type().getColumns().size();
     List<ColumnDescriptor> columns = schema.type().getColumns();
     added =
@@ -84,7 +88,7 @@ public final class RowCopier {
     try {
       for (int i = 0; i < copiedColumns; i++) {
         ColumnCursor from = next.columns().get(i);
-        var copy = new ColumnCopy(from, output.columns()[i], next.group().firstRow());
+        var copy = new ColumnCopy(from, output.columns()[i], next.group().firstRow(), room);
         (from.isHeavy() ? heavy : light).add(copy);
       }
     } catch (IOException | RuntimeException e) {
@@ -98,7 +102,7 @@ public final class RowCopier {
     }
     try {
       for (ColumnCopy copy : light) {
-        copy.copy(rows, count);
+        copy.copy(rows, count, places);
       }
       if (lastOfGroup) {
         finishAll(light);

@@ -1,14 +1,7 @@
 package dev.unecho.records.parquet;
 
 import java.io.IOException;
-import java.io.OutputStream;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.MethodType;
-import java.util.Map;
-import org.apache.parquet.hadoop.ParquetFileWriter;
-import org.apache.parquet.hadoop.ParquetFileWriter.Mode;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
-import org.apache.parquet.io.OutputFile;
 import org.apache.parquet.schema.MessageType;
 
 /** Gathers values into row groups and writes them to a stream. One thread at a time. */
@@ -20,39 +13,17 @@ final class RowGroupWriter {
   private static final long GROUP_ROWS = 1 << 20;
 
   private final ParquetStream stream;
-  private final ParquetFileWriter file;
-  private final Map<String, String> notes;
   private final ColumnWriter[] columns;
   private int batchRows = 1;
   private long bytes;
   private long rows;
 
-  RowGroupWriter(
-      MessageType schema, Map<String, String> notes, CompressionCodecName codec, OutputStream out)
-      throws IOException {
-    this.notes = notes;
-    stream = new ParquetStream(out);
-    file = newFileWriter(stream, schema);
-    file.start();
+  RowGroupWriter(MessageType schema, CompressionCodecName codec, ParquetStream stream) {
+    this.stream = stream;
     columns =
         schema.getColumns().stream()
             .map(column -> new ColumnWriter(column, PageCodec.forOutput(codec)))
             .toArray(ColumnWriter[]::new);
-  }
-
-  /** By a handle, because javac cannot choose among constructors that name Hadoop's classes. */
-  static ParquetFileWriter newFileWriter(OutputFile out, MessageType schema) throws IOException {
-    MethodType signature =
-        MethodType.methodType(
-            void.class, OutputFile.class, MessageType.class, Mode.class, long.class, int.class);
-    try {
-      return (ParquetFileWriter)
-          MethodHandles.publicLookup()
-              .findConstructor(ParquetFileWriter.class, signature)
-              .invoke(out, schema, Mode.CREATE, GROUP_BYTES, 0);
-    } catch (Throwable e) {
-      throw new IOException("cannot start a Parquet file: " + e.getMessage(), e);
-    }
   }
 
   /** The schema's primitive columns, in order. */
@@ -82,11 +53,13 @@ final class RowGroupWriter {
 
   private void endGroup() throws IOException {
     if (rows > 0) {
-      file.startBlock(rows);
-      for (ColumnWriter column : columns) {
-        column.moveTo(file);
-      }
-      file.endBlock();
+      stream.writeGroup(
+          rows,
+          file -> {
+            for (ColumnWriter column : columns) {
+              column.moveTo(file);
+            }
+          });
       bytes = 0;
       rows = 0;
     }
@@ -95,8 +68,6 @@ final class RowGroupWriter {
   /** Writes the footer. The stream stays open. */
   void finish() throws IOException {
     endGroup();
-    stream.holdBack();
-    file.end(notes);
-    stream.release();
+    stream.finish();
   }
 }

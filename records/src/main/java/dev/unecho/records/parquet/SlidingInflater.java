@@ -3,36 +3,66 @@ package dev.unecho.records.parquet;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Inflates a block of Snappy or LZ4 from one stream to another. The libraries want both sides whole
+ * Inflates a block of Snappy or LZ4 from a stream into a page. The libraries want both sides whole
  * in memory, and a page may have hundreds of megabytes. One thread.
  *
- * <p>Both formats alternate literal bytes with copies of earlier output. LZ4 cannot reach back more
- * than 64 KiB, and Snappy's writers do not.
+ * <p>Both formats alternate literal bytes with copies of earlier output. Input and output share an
+ * array, so that a short literal and a short copy are one move from a computed place. A branch
+ * between them would be mispredicted so often as to double the time.
+ *
+ * <pre>
+ * | the latest output: 256 KiB | the next input: 64 KiB |
+ * </pre>
  */
 final class SlidingInflater {
   private static final int HISTORY_BYTES = 64 << 10;
+  private static final int OUTPUT_BYTES = 4 * HISTORY_BYTES;
+  private static final int MOVE_BYTES = 4 * Long.BYTES;
   private static final int SNAPPY_SHORT_LITERAL = 60;
   private static final int LZ4_LONG = 15;
   private static final int MIN_COPY_BYTES = 4;
 
-  private final InputStream in;
-  private final OutputStream out;
-  private final byte[] input = new byte[HISTORY_BYTES];
-  private final byte[] output = new byte[4 * HISTORY_BYTES];
+  /** By Snappy's tag: the bytes that it stands for, and those that it takes. */
+  private static final int[] LENGTHS = new int[1 << Byte.SIZE];
+
+  private static final int[] SIZES = new int[1 << Byte.SIZE];
+
+  /** By Snappy's tag: which of the next bytes are a distance, and what the tag adds to that. */
+  private static final int[] DISTANCE_MASKS = {0, 0xFF, 0xFFFF, 0};
+
+  private static final int[] DISTANCES = new int[1 << Byte.SIZE];
+
+  static {
+    for (int tag = 0; tag < LENGTHS.length; tag++) {
+      int kind = tag & 3;
+      LENGTHS[tag] = kind == 1 ? MIN_COPY_BYTES + (tag >> 2 & 7) : (tag >> 2) + 1;
+      SIZES[tag] = 1 + (kind == 0 ? LENGTHS[tag] : 1 << (kind - 1));
+      DISTANCES[tag] = kind == 1 ? (tag >> 5) << Byte.SIZE : 0;
+    }
+  }
+
+  private final byte[] bytes = new byte[OUTPUT_BYTES + HISTORY_BYTES];
+  private InputStream in = InputStream.nullInputStream();
+  private @Nullable PageBytes page;
   private int inputAt;
   private int inputEnd;
   private int written;
   private int outputEnd;
 
-  SlidingInflater(InputStream in, OutputStream out) {
-    this.in = in;
-    this.out = out;
+  private void begin(InputStream from, PageBytes into) {
+    in = from;
+    page = into;
+    inputAt = inputEnd;
+    written = 0;
+    outputEnd = 0;
   }
 
-  void inflateSnappy() throws IOException {
+  void inflateSnappy(InputStream from, PageBytes into) throws IOException {
+    begin(from, into);
     // The block opens with its length, which the page's header has given already.
     boolean inLength = true;
     while (inLength) {
@@ -40,20 +70,53 @@ final class SlidingInflater {
     }
     while (hasInput()) {
       int tag = next();
-      int size = tag >> 2;
-      switch (tag & 3) {
-        case 0 ->
-            literal(
-                1 + (size < SNAPPY_SHORT_LITERAL ? size : number(size - SNAPPY_SHORT_LITERAL + 1)));
-        case 1 -> copy(((size >> 3) << Byte.SIZE) | next(), MIN_COPY_BYTES + (size & 7));
-        case 2 -> copy(number(Short.BYTES), size + 1);
-        default -> copy(number(Integer.BYTES), size + 1);
+      int length = LENGTHS[tag];
+      if ((tag & 3) != 0) {
+        copy(DISTANCES[tag] + number(SIZES[tag] - 1), length);
+      } else {
+        literal(
+            length <= SNAPPY_SHORT_LITERAL ? length : 1 + number(length - SNAPPY_SHORT_LITERAL));
       }
+      moveShortOnes();
     }
     flush();
   }
 
-  void inflateLz4() throws IOException {
+  /** Goes on until an element is long, overlaps itself, reaches far, or is near a buffer's end. */
+  private void moveShortOnes() {
+    byte[] buffer = bytes;
+    int at = inputAt;
+    int to = outputEnd;
+    for (int last = inputEnd - MOVE_BYTES; at < last && to <= OUTPUT_BYTES - MOVE_BYTES; ) {
+      int word = Plain.intAt(buffer, at);
+      int tag = word & 0xFF;
+      int distance = DISTANCES[tag] + (word >>> Byte.SIZE & DISTANCE_MASKS[tag & 3]);
+      int ifLiteral = ((tag & 3) - 1) >> (Integer.SIZE - 1);
+      int from = ((at + 1) & ifLiteral) | ((to - distance) & ~ifLiteral);
+      if (((MOVE_BYTES - LENGTHS[tag]) | ((distance - LENGTHS[tag]) & ~ifLiteral) | from) < 0) {
+        break;
+      }
+      move(buffer, from, to);
+      at += SIZES[tag];
+      to += LENGTHS[tag];
+    }
+    inputAt = at;
+    outputEnd = to;
+  }
+
+  private static void move(byte[] buffer, int from, int to) {
+    long first = Plain.longAt(buffer, from);
+    long second = Plain.longAt(buffer, from + Long.BYTES);
+    long third = Plain.longAt(buffer, from + 2 * Long.BYTES);
+    long fourth = Plain.longAt(buffer, from + 3 * Long.BYTES);
+    Plain.putLong(buffer, to, first);
+    Plain.putLong(buffer, to + Long.BYTES, second);
+    Plain.putLong(buffer, to + 2 * Long.BYTES, third);
+    Plain.putLong(buffer, to + 3 * Long.BYTES, fourth);
+  }
+
+  void inflateLz4(InputStream from, PageBytes into) throws IOException {
+    begin(from, into);
     while (hasInput()) {
       int token = next();
       literal(lz4Length(token >> 4));
@@ -78,7 +141,7 @@ final class SlidingInflater {
     for (long left = length; left > 0; ) {
       requireInput();
       int count = Math.min(room(left), inputEnd - inputAt);
-      System.arraycopy(input, inputAt, output, outputEnd, count);
+      System.arraycopy(bytes, inputAt, bytes, outputEnd, count);
       inputAt += count;
       outputEnd += count;
       left -= count;
@@ -86,40 +149,55 @@ final class SlidingInflater {
   }
 
   private void copy(long distance, long length) throws IOException {
-    if (distance == 0 || distance > Math.min(outputEnd, HISTORY_BYTES)) {
-      throw new IOException("a large page is damaged, or refers back more than 64 KiB");
+    if (distance == 0 || distance > page().length() - written + outputEnd) {
+      throw new IOException("a page is damaged");
     }
     for (long left = length; left > 0; ) {
       int count = room(left);
       int from = outputEnd - (int) distance;
       left -= count;
+      if (from < 0) {
+        fetch(from, count);
+        continue;
+      }
       // A copy may overlap itself, and so repeat a pattern. Each step doubles what there is of it.
       for (int end = outputEnd + count; outputEnd < end; ) {
         int step = Math.min(outputEnd - from, end - outputEnd);
-        System.arraycopy(output, from, output, outputEnd, step);
+        System.arraycopy(bytes, from, bytes, outputEnd, step);
         outputEnd += step;
       }
     }
   }
 
+  /** Snappy may reach back past the history, for at most 64 bytes. */
+  private void fetch(int from, int count) {
+    int at = page().at(page().length() - written + from, count);
+    System.arraycopy(page().bytes(), at, bytes, outputEnd, count);
+    outputEnd += count;
+  }
+
+  private PageBytes page() {
+    return Objects.requireNonNull(page);
+  }
+
   /** Returns for how many of the wanted bytes there is room, at least one. */
-  private int room(long wanted) throws IOException {
-    if (outputEnd == output.length) {
+  private int room(long wanted) {
+    if (outputEnd == OUTPUT_BYTES) {
       flush();
-      System.arraycopy(output, outputEnd - HISTORY_BYTES, output, 0, HISTORY_BYTES);
+      System.arraycopy(bytes, outputEnd - HISTORY_BYTES, bytes, 0, HISTORY_BYTES);
       outputEnd = HISTORY_BYTES;
       written = HISTORY_BYTES;
     }
-    return (int) Math.min(wanted, output.length - outputEnd);
+    return (int) Math.min(wanted, OUTPUT_BYTES - outputEnd);
   }
 
-  private void flush() throws IOException {
-    out.write(output, written, outputEnd - written);
+  private void flush() {
+    page().write(bytes, written, outputEnd - written);
   }
 
-  private long number(int bytes) throws IOException {
+  private long number(int width) throws IOException {
     long number = 0;
-    for (int i = 0; i < bytes; i++) {
+    for (int i = 0; i < width; i++) {
       number |= (long) next() << (Byte.SIZE * i);
     }
     return number;
@@ -127,7 +205,7 @@ final class SlidingInflater {
 
   private int next() throws IOException {
     requireInput();
-    return Byte.toUnsignedInt(input[inputAt++]);
+    return Byte.toUnsignedInt(bytes[inputAt++]);
   }
 
   private void requireInput() throws IOException {
@@ -138,8 +216,8 @@ final class SlidingInflater {
 
   private boolean hasInput() throws IOException {
     if (inputAt == inputEnd) {
-      inputAt = 0;
-      inputEnd = in.readNBytes(input, 0, input.length);
+      inputAt = OUTPUT_BYTES;
+      inputEnd = inputAt + in.readNBytes(bytes, inputAt, HISTORY_BYTES);
     }
     return inputAt < inputEnd;
   }

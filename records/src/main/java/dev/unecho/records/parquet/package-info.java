@@ -6,13 +6,13 @@
  * their numbers instead, and are copied column by column.
  *
  * <p>Footers, statistics and encodings are parquet-java's. Its file reader and its codecs need
- * Hadoop, that reader holds a whole row group in memory, and its columns make an object of each
- * value. So pages are handled here, one at a time:
+ * Hadoop, that reader holds a whole footer and a whole row group in memory, and its columns make an
+ * object of each value. So groups and pages are handled here, one at a time:
  *
  * <pre>
- * in:   ColumnPages, PageCodec, PageBytes, DataPage, ColumnCursor
+ * in:   Footer, ColumnPages, PageCodec, PageBytes, DataPage, ColumnCursor
  * rows: Shape to and from JSON, or RowCopier and ColumnCopy
- * out:  ColumnWriter, PageDraft, RowGroupWriter
+ * out:  ColumnWriter, PageDraft, RowGroupWriter, ParquetStream
  * </pre>
  */
 @NullMarked

@@ -3,6 +3,7 @@ package dev.unecho.records.parquet;
 import static dev.unecho.records.parquet.OneColumn.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.unecho.records.TemporaryFile;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.List;
@@ -14,7 +15,6 @@ import org.apache.parquet.column.ParquetProperties;
 import org.apache.parquet.column.ParquetProperties.WriterVersion;
 import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
 import org.apache.parquet.hadoop.ColumnChunkPageWriteStore;
-import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.MessageType;
@@ -95,7 +95,7 @@ class ParquetJavaTest {
 
   private static byte[] write(ParquetProperties properties) throws IOException {
     var bytes = new ByteArrayOutputStream();
-    ParquetFileWriter file = RowGroupWriter.newFileWriter(new ParquetStream(bytes), SCHEMA);
+    var file = new ParquetStream(bytes, SCHEMA, Map.of(), TemporaryFile.defaultDirectory());
     var pages = new ColumnChunkPageWriteStore(new Snappy(), SCHEMA, properties.getAllocator(), 64);
     ColumnWriteStore values = properties.newColumnWriteStore(SCHEMA, pages);
     var columns = SCHEMA.getColumns().stream().map(values::getColumnWriter).toList();
@@ -104,11 +104,8 @@ class ParquetJavaTest {
       values.endRecord();
     }
     values.flush();
-    file.start();
-    file.startBlock(ROWS);
-    pages.flushToFileWriter(file);
-    file.endBlock();
-    file.end(Map.of());
+    file.writeGroup(ROWS, pages::flushToFileWriter);
+    file.finish();
     return bytes.toByteArray();
   }
 

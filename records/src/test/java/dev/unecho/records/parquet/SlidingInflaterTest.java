@@ -4,18 +4,23 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.unecho.records.Fuzzer;
+import dev.unecho.records.TemporaryFile;
 import io.airlift.compress.Compressor;
 import io.airlift.compress.lz4.Lz4Compressor;
 import io.airlift.compress.snappy.SnappyCompressor;
 import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 public class SlidingInflaterTest {
   @Test
@@ -35,8 +40,34 @@ public class SlidingInflaterTest {
   }
 
   @Test
+  void textOfShortLiteralsAndCopiesCrossesTheWindow() throws IOException {
+    Random random = new Random(1);
+    StringBuilder text = new StringBuilder();
+    while (text.length() < 2 << 20) {
+      text.append(Long.toString(random.nextLong(), 2 + random.nextInt(35)));
+    }
+
+    assertRoundTrips(text.toString().getBytes(UTF_8));
+  }
+
+  /** The usual writers keep within 64 KiB, but the format does not. */
+  @ParameterizedTest
+  @ValueSource(ints = {1 << 20, 1 << 30})
+  void aCopyMayReachBackToTheStartOfThePage(int room) throws IOException {
+    byte[] bytes = new byte[600_000];
+    new Random(1).nextBytes(bytes);
+    byte[] literals = PageCodec.storeAsSnappy(bytes);
+    ByteBuffer stored = ByteBuffer.allocate(literals.length + 5).order(ByteOrder.LITTLE_ENDIAN);
+    stored.put(literals).put((byte) 0xFF).putInt(bytes.length);
+
+    assertThat(inflate(true, stored.array(), room))
+        .isEqualTo(ByteBuffer.allocate(bytes.length + 64).put(bytes).put(bytes, 0, 64).array());
+  }
+
+  @Test
   void anyBytesAreInflatedOrRefused(@TempDir Path folder) throws Exception {
-    byte[] text = "abcabcabcabc, abcabc and abcabcabc".repeat(3).getBytes(UTF_8);
+    String digits = BigInteger.valueOf(7).pow(200).toString(4);
+    byte[] text = "abcabcabcabc, abcabc and abcabcabc".repeat(3).concat(digits).getBytes(UTF_8);
     Fuzzer.run(
         getClass(),
         300,
@@ -47,7 +78,7 @@ public class SlidingInflaterTest {
   public static void fuzzerTestOneInput(byte[] input) throws IOException {
     for (boolean snappy : new boolean[] {true, false}) {
       try {
-        inflate(snappy, input);
+        inflate(snappy, input, 256 * input.length);
       } catch (IOException refused) {
         assertThat(refused).hasMessageContaining("page");
       }
@@ -65,13 +96,20 @@ public class SlidingInflaterTest {
   }
 
   private static byte[] inflate(boolean snappy, byte[] stored) throws IOException {
-    var out = new ByteArrayOutputStream();
-    var inflater = new SlidingInflater(new ByteArrayInputStream(stored), out);
-    if (snappy) {
-      inflater.inflateSnappy();
-    } else {
-      inflater.inflateLz4();
+    return inflate(snappy, stored, 5 << 20);
+  }
+
+  /** A page with room for more than memory holds lies on disk. */
+  private static byte[] inflate(boolean snappy, byte[] stored, int mostBytes) throws IOException {
+    try (PageRoom room = new PageRoom(TemporaryFile.defaultDirectory())) {
+      PageBytes page = new PageBytes(room);
+      page.begin(mostBytes);
+      if (snappy) {
+        new SlidingInflater().inflateSnappy(new ByteArrayInputStream(stored), page);
+      } else {
+        new SlidingInflater().inflateLz4(new ByteArrayInputStream(stored), page);
+      }
+      return page.stream(0, page.length()).readAllBytes();
     }
-    return out.toByteArray();
   }
 }

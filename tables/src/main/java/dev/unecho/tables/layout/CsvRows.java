@@ -13,6 +13,7 @@ import dev.unecho.records.RecordWriter;
 import dev.unecho.records.Value;
 import dev.unecho.records.parquet.ColumnType;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -131,7 +132,7 @@ final class CsvRows implements Layout {
   }
 
   @Override
-  public RecordWriter newWriter(OutputStream out) {
+  public RecordWriter newWriter(OutputStream out, Path temporaryDirectory) {
     return csv.newWriter(out);
   }
 }

@@ -20,6 +20,7 @@ import dev.unecho.records.parquet.JsonLine;
 import dev.unecho.records.parquet.ParquetSchema;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -35,12 +36,12 @@ final class JsonRows implements Layout {
 
   private final @Nullable ParquetSchema schema;
   private final @Nullable Map<String, ColumnType> columns;
-  private final Function<OutputStream, RecordWriter> writers;
+  private final Function<OutputStream, RecordWriter> textWriters;
   private final Map<String, byte[]> quotedNames = new HashMap<>();
 
-  JsonRows(@Nullable ParquetSchema schema, Function<OutputStream, RecordWriter> writers) {
+  JsonRows(@Nullable ParquetSchema schema, Function<OutputStream, RecordWriter> textWriters) {
     this.schema = schema;
-    this.writers = writers;
+    this.textWriters = textWriters;
     columns = schema == null ? null : schema.columns();
   }
 
@@ -202,7 +203,7 @@ final class JsonRows implements Layout {
   }
 
   @Override
-  public RecordWriter newWriter(OutputStream out) {
-    return writers.apply(out);
+  public RecordWriter newWriter(OutputStream out, Path temporaryDirectory) {
+    return schema == null ? textWriters.apply(out) : schema.newWriter(out, temporaryDirectory);
   }
 }

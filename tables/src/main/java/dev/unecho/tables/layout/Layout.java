@@ -13,6 +13,7 @@ import dev.unecho.records.parquet.ColumnType;
 import dev.unecho.records.parquet.ParquetReader;
 import dev.unecho.records.parquet.ParquetSchema;
 import java.io.OutputStream;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +32,7 @@ public interface Layout {
 
   /** Returns the layout of a Parquet table's rows. */
   static Layout of(ParquetSchema schema) {
-    return new JsonRows(schema, schema::newWriter);
+    return new JsonRows(schema, RecordWriter::plain);
   }
 
   /** Returns the layout of a new table that has no columns yet. */
@@ -68,5 +69,6 @@ public interface Layout {
 
   RecordParser newParser(Fields fields);
 
-  RecordWriter newWriter(OutputStream out);
+  /** Returns a writer, which may keep what memory cannot hold in the directory. */
+  RecordWriter newWriter(OutputStream out, Path temporaryDirectory);
 }
