@@ -99,6 +99,15 @@ final class Post implements Feed {
       upload = route.open(rule, exchange.path(), exchange.mediaType(), plain ? sent : inflated);
       progressNanos = System.nanoTime();
       queued = true;
+      exchange.loop().execute(this::submit);
+    }
+  }
+
+  /**
+   * After all the reads of a round, so that their batches wake the pipeline's threads only once.
+   */
+  private void submit() {
+    if (!closed) {
       rule.submit(exchange.loop(), this);
     }
   }
