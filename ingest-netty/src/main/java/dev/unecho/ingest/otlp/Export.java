@@ -10,9 +10,12 @@ import dev.unecho.ingest.otlp.OtlpEnvelope.Header;
 import dev.unecho.records.Limits;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import org.agrona.collections.IntArrayList;
 
@@ -31,6 +34,11 @@ final class Export {
   /** Resources and scopes are copied, and so lie in memory beside the body. */
   private static final int MOST_HEADERS_BYTES = 16 << 20;
 
+  /** A header that is shared keeps its JSON for longer, so only few and short ones are. */
+  private static final int MOST_SHARED_HEADERS = 64;
+
+  private static final int LONGEST_SHARED_BYTES = 2 << 10;
+
   /** A line is made whole in memory. This holds the longest record in Base64. */
   private static final int MOST_LINE_BYTES = 24 << 20;
 
@@ -47,6 +55,8 @@ final class Export {
   private final IntArrayList lengths = new IntArrayList();
   private final List<Scope> openScopes = new ArrayList<>();
   private final Queue<Group> groups = new ArrayDeque<>();
+  private final Map<ByteBuffer, Header> knownResources = new HashMap<>();
+  private final Map<ByteBuffer, Header> knownScopes = new HashMap<>();
   private int scoped;
   private int grouped;
   private long headersBytes;
@@ -64,6 +74,8 @@ final class Export {
   static Export of(Kind kind, ByteSource body) throws IOException, Refusal {
     var export = new Export(kind);
     kind.encoding().index(body, export);
+    export.knownResources.clear();
+    export.knownScopes.clear();
     return export;
   }
 
@@ -91,13 +103,13 @@ final class Export {
     if (scoped < size()) {
       require(groups.size() + openScopes.size() < MOST_SCOPES, "it has over 100,000 scopes");
       scoped = size();
-      openScopes.add(new Scope(admit(header), scoped));
+      openScopes.add(new Scope(admit(header, knownScopes), scoped));
     }
   }
 
   /** Gives a resource to the scopes that have none yet. */
   void endResource(byte[] header) throws Refusal {
-    Header resource = admit(header);
+    Header resource = admit(header, knownResources);
     for (Scope scope : openScopes) {
       var envelope = new OtlpEnvelope(kind, resource, scope.header());
       groups.add(new Group(envelope, scope.end()));
@@ -114,11 +126,18 @@ final class Export {
     openScopes.clear();
   }
 
-  private Header admit(byte[] header) throws Refusal {
+  /** Many senders repeat a resource and a scope for every record. */
+  private Header admit(byte[] header, Map<ByteBuffer, Header> known) throws Refusal {
     headersBytes += header.length;
     require(
         headersBytes <= MOST_HEADERS_BYTES, "its resources and scopes are over 16 MiB together");
-    return new Header(header);
+    if (header.length > LONGEST_SHARED_BYTES) {
+      return new Header(header);
+    }
+    if (known.size() == MOST_SHARED_HEADERS) {
+      known.clear();
+    }
+    return known.computeIfAbsent(ByteBuffer.wrap(header), bytes -> new Header(header));
   }
 
   /** Checks the size that a record with its resource and scope may have as JSON. */

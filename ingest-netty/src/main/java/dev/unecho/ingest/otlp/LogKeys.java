@@ -37,7 +37,6 @@ final class LogKeys implements RecordKeys {
     private final Encoding.Reader reader;
     private Header header = new Header(new byte[0]);
     private @Nullable WireReader message;
-    private byte @Nullable [] digest;
 
     Shared(Level level, String name, Encoding encoding) {
       this.level = level;
@@ -49,7 +48,6 @@ final class LogKeys implements RecordKeys {
       if (next != header) {
         header = next;
         message = null;
-        digest = null;
       }
     }
 
@@ -62,10 +60,12 @@ final class LogKeys implements RecordKeys {
 
     /** Adds it to a whole record's key, as a digest, so that a large one costs no record more. */
     void addTo(KeyWriter key) {
+      byte[] digest = header.digest;
       if (digest == null) {
         KeyWriter own = beginWhole(sharedWalk, message(), level);
         own.endObject();
         digest = KeyWalk.digest(own.bytes(), own.offset(), own.length());
+        header.digest = digest;
       }
       key.name(name, 0, name.length);
       key.binary(digest, 0, digest.length);

@@ -14,10 +14,16 @@ record OtlpEnvelope(Kind kind, Header resource, Header scope) implements Envelop
    */
   private static final int FRAME_BYTES = 192;
 
-  /** Every field of a resource or a scope but the list inside it, in the request's encoding. */
+  /**
+   * Every field of a resource or a scope but the list inside it, in the request's encoding. Those
+   * of one request that are alike may share one, and so what is worked out from it.
+   */
   static final class Header {
     private final byte[] bytes;
     private byte @Nullable [] json;
+
+    /** What stands for it in a whole record's key, once the event loop has needed that. */
+    byte @Nullable [] digest;
 
     Header(byte[] bytes) {
       this.bytes = bytes;

@@ -44,6 +44,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is taken and refused, and the lines that a file or a TCP sink gets. */
 class OtlpRouteTest {
@@ -97,6 +98,23 @@ class OtlpRouteTest {
     server.postLogs(request);
     server.postLogs(Samples.toJson(request));
     assertThat(server.stats().duplicates()).isEqualTo(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {3, 200})
+  void resourcesThatTakeTurnsKeepTheirRecordsApart(int services) throws Exception {
+    List<LogsData> parts =
+        IntStream.range(0, 2 * services)
+            .mapToObj(i -> logs("s" + i % services, List.of(log("a"))))
+            .toList();
+    var request = LogsData.newBuilder();
+    parts.forEach(request::mergeFrom);
+
+    server.postLogs(request.build());
+    server.postLogs(Samples.toJson(request.build()));
+
+    assertThat(read(out, LogsData.getDefaultInstance())).isEqualTo(parts.subList(0, services));
+    assertThat(server.stats().duplicates()).isEqualTo(3L * services);
   }
 
   @Test
