@@ -51,6 +51,7 @@ class ProtocolsIT {
       }
       assertThat(server.exchange("resp", "BF.ADD default k\n")).isEqualTo(":1\r\n");
       assertThat(server.stdout().lines()).hasSize(1);
+      System.out.println("peak resident MiB: " + server.peakResidentMiB());
       assertThat(server.peakResidentMiB()).isLessThan(16 + 256);
     } finally {
       for (Socket socket : deaf) {
