@@ -61,19 +61,17 @@ final class ReplaySource extends EventSource {
 
     @Override
     public int length(long index) {
-      return line(index).length + (bareKeys ? 0 : 1);
+      return trace.length(share[(int) index]) + (bareKeys ? 0 : 1);
     }
 
     @Override
     public void write(long index, RequestBuffer out) {
-      out.append(line(index));
+      int key = share[(int) index];
+      int offset = out.claim(trace.length(key));
+      trace.write(key, out.bytes(), offset);
       if (!bareKeys) {
         out.append('\n');
       }
-    }
-
-    private byte[] line(long index) {
-      return trace.line(share[(int) index]);
     }
   }
 }

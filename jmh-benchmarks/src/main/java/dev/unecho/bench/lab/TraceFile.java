@@ -36,12 +36,12 @@ final class TraceFile implements Events.Spelling {
 
   @Override
   public int length(long key) {
-    return keys.line(key).length;
+    return keys.length(key);
   }
 
   @Override
   public void write(long key, byte[] into, int offset) {
-    System.arraycopy(keys.line(key), 0, into, offset, length(key));
+    keys.write(key, into, offset);
   }
 
   private IOException tooShort(String cure) {
