@@ -126,7 +126,7 @@ public final class ParquetSchema {
   }
 
   /**
-   * Returns a writer that takes rows as lines of JSON. Any value may be given as a string.
+   * Returns a writer that takes rows as lines of valid JSON. Any value may be given as a string.
    *
    * @param temporaryDirectory where a large footer waits until it is written
    */

@@ -1,15 +1,12 @@
 package dev.unecho.records.parquet;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
 import dev.unecho.records.RecordWriter;
 import java.io.IOException;
 import org.apache.parquet.schema.MessageType;
 
 /** Writes lines of JSON as Parquet. One thread. */
 final class RowShredder implements RecordWriter {
-  private static final JsonFactory JSON = new JsonFactory();
-
+  private final RowTokens json = new RowTokens();
   private final Shape row;
   private final RowGroupWriter groups;
   private final ColumnWriter[] columns;
@@ -23,15 +20,17 @@ final class RowShredder implements RecordWriter {
 
   @Override
   public void write(byte[] bytes, int offset, int length) throws IOException {
-    try (JsonParser json = JSON.createParser(bytes, offset, length)) {
-      while (json.nextToken() != null) {
-        row.shred(json, columns, 0);
-        for (ColumnWriter column : columns) {
-          column.endRow();
-        }
-        if (++unreported >= groups.batchRows()) {
-          report();
-        }
+    for (int start = offset, end = offset; start < offset + length; start = ++end) {
+      while (bytes[end] != '\n') {
+        end++;
+      }
+      json.open(bytes, start, end - start);
+      row.shred(json, columns, 0);
+      for (ColumnWriter column : columns) {
+        column.endRow();
+      }
+      if (++unreported >= groups.batchRows()) {
+        report();
       }
     }
   }

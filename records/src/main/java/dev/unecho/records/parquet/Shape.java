@@ -1,10 +1,11 @@
 package dev.unecho.records.parquet;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
+import dev.unecho.records.ByteBuilder;
+import dev.unecho.records.JsonTokens.Token;
 import dev.unecho.records.Limits;
 import dev.unecho.records.RecordException;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -31,8 +32,8 @@ abstract class Shape {
   /** Writes the value that the columns stand on, and moves them past it. */
   abstract void assemble(ColumnCursor[] columns, JsonLine json) throws IOException;
 
-  /** Stores the value whose first token the parser stands on. */
-  abstract void shred(JsonParser json, ColumnWriter[] columns, int repetition) throws IOException;
+  /** Stores the value whose first token is the current one. */
+  abstract void shred(RowTokens json, ColumnWriter[] columns, int repetition) throws IOException;
 
   /** Stores a value that the row lacks. */
   void shredAbsent(ColumnWriter[] columns, int repetition) throws IOException {
@@ -96,8 +97,8 @@ abstract class Shape {
     }
 
     @Override
-    void shred(JsonParser json, ColumnWriter[] columns, int repetition) throws IOException {
-      if (json.hasToken(JsonToken.VALUE_NULL)) {
+    void shred(RowTokens json, ColumnWriter[] columns, int repetition) throws IOException {
+      if (json.is(Token.NULL)) {
         shredAbsent(columns, repetition);
       } else {
         value.shred(json, columns, repetition);
@@ -129,17 +130,17 @@ abstract class Shape {
     }
 
     @Override
-    void shred(JsonParser json, ColumnWriter[] columns, int repetition) throws IOException {
-      JsonToken start = element instanceof Member ? JsonToken.START_OBJECT : JsonToken.START_ARRAY;
-      if (json.hasToken(JsonToken.VALUE_NULL)) {
+    void shred(RowTokens json, ColumnWriter[] columns, int repetition) throws IOException {
+      Token start = element instanceof Member ? Token.BEGIN_OBJECT : Token.BEGIN_ARRAY;
+      if (json.is(Token.NULL)) {
         shredAbsent(columns, repetition);
-      } else if (!json.hasToken(start)) {
-        throw misfit(json.getText());
-      } else if (json.nextToken().isStructEnd()) {
+      } else if (!json.is(start)) {
+        throw misfit(json.text());
+      } else if (json.nextEnds()) {
         shredAbsent(columns, repetition);
       } else {
         element.shred(json, columns, repetition);
-        while (!json.nextToken().isStructEnd()) {
+        while (!json.nextEnds()) {
           element.shred(json, columns, place.repetition());
         }
       }
@@ -165,15 +166,19 @@ abstract class Shape {
     }
 
     @Override
-    void shred(JsonParser json, ColumnWriter[] columns, int repetition) throws IOException {
+    void shred(RowTokens json, ColumnWriter[] columns, int repetition) throws IOException {
       key.shred(json, columns, repetition);
-      json.nextToken();
+      json.next();
       value.shred(json, columns, repetition);
     }
   }
 
   static final class Struct extends Shape {
     private final byte[][] labels;
+
+    /** The names inside their quotes. Members mostly come in order, and need no looking up. */
+    private final byte[][] spellings;
+
     private final Shape[] fields;
     private final Map<String, Integer> indexes = new HashMap<>();
     private final BitSet filled = new BitSet();
@@ -181,6 +186,8 @@ abstract class Shape {
     Struct(Place place, List<String> names, List<Shape> fields) {
       super(place);
       labels = names.stream().map(Struct::label).toArray(byte[][]::new);
+      spellings = new byte[labels.length][];
+      Arrays.setAll(spellings, i -> Arrays.copyOfRange(labels[i], 1, labels[i].length - 2));
       this.fields = fields.toArray(Shape[]::new);
       names.forEach(name -> indexes.put(name, indexes.size()));
     }
@@ -211,18 +218,20 @@ abstract class Shape {
     }
 
     @Override
-    void shred(JsonParser json, ColumnWriter[] columns, int repetition) throws IOException {
-      if (!json.hasToken(JsonToken.START_OBJECT)) {
-        throw misfit(json.getText());
+    void shred(RowTokens json, ColumnWriter[] columns, int repetition) throws IOException {
+      if (!json.is(Token.BEGIN_OBJECT)) {
+        throw misfit(json.text());
       }
       filled.clear();
-      for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
-        Integer index = indexes.get(name);
-        if (index == null || filled.get(index)) {
-          throw misfit("another field " + name);
+      for (int index = 0; !json.nextEnds(); index++) {
+        if (index == fields.length || !json.isSpelled(spellings[index])) {
+          index = indexes.getOrDefault(json.text(), -1);
+        }
+        if (index < 0 || filled.get(index)) {
+          throw misfit("another field " + json.text());
         }
         filled.set(index);
-        json.nextToken();
+        json.next();
         fields[index].shred(json, columns, repetition);
       }
       for (int i = filled.nextClearBit(0); i < fields.length; i = filled.nextClearBit(i + 1)) {
@@ -247,17 +256,21 @@ abstract class Shape {
     }
 
     @Override
-    void shred(JsonParser json, ColumnWriter[] columns, int repetition) throws IOException {
-      String text = json.getText();
-      if (json.currentToken().isStructStart() || json.hasToken(JsonToken.VALUE_NULL)) {
-        throw misfit(text);
+    void shred(RowTokens json, ColumnWriter[] columns, int repetition) throws IOException {
+      if (json.is(Token.BEGIN_OBJECT) || json.is(Token.BEGIN_ARRAY) || json.is(Token.NULL)) {
+        throw misfit(json.text());
       }
       ColumnWriter column = columns[place.firstColumn()];
       column.addPresent(repetition);
+      if (scalar.type() == ColumnType.TEXT) {
+        ByteBuilder text = json.bytes();
+        column.put(text.bytes(), 0, text.length());
+        return;
+      }
       try {
-        scalar.storer().store(text, column);
+        scalar.storer().store(json.text(), column);
       } catch (RuntimeException e) {
-        throw misfit('"' + text + '"');
+        throw misfit('"' + json.text() + '"');
       }
     }
   }
@@ -274,8 +287,8 @@ abstract class Shape {
     }
 
     @Override
-    void shred(JsonParser json, ColumnWriter[] columns, int repetition) throws IOException {
-      json.skipChildren();
+    void shred(RowTokens json, ColumnWriter[] columns, int repetition) throws IOException {
+      throw new IllegalStateException("a column that is written is in the schema");
     }
   }
 }

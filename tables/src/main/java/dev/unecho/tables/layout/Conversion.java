@@ -25,6 +25,7 @@ public final class Conversion {
   private final Map<String, ColumnType> types;
   private final TimeParser times;
   private final boolean formatStated;
+  private final boolean renames;
 
   /**
    * Pairs columns by name, exactly or else without regard to case.
@@ -46,6 +47,7 @@ public final class Conversion {
         names.put(from.get(i), to.get(places[i]));
       }
     }
+    renames = names.entrySet().stream().anyMatch(name -> !name.getKey().equals(name.getValue()));
   }
 
   /** Returns whether the other table has a column for one of the given. */
@@ -58,8 +60,12 @@ public final class Conversion {
     return names.getOrDefault(name, name);
   }
 
-  /** Returns a row's cells as the other table takes them. */
+  /** Returns a row's cells as the other table takes them. The row may be changed for that. */
   public Map<String, Cell> fit(Map<String, Cell> row) {
+    if (!renames) {
+      row.replaceAll((name, cell) -> fit(cell, types.get(name)));
+      return row;
+    }
     Map<String, Cell> fitted = new LinkedHashMap<>();
     row.forEach((name, cell) -> fitted.put(rename(name), fit(cell, types.get(rename(name)))));
     return fitted;
