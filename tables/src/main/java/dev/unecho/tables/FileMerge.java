@@ -98,7 +98,7 @@ final class FileMerge {
 
   private Scan scan(Order order, RankSort sort) throws IOException {
     try (RecordReader reader = stored.open(order.fields())) {
-      return new Scan(reader, order, new Scan.Policy(false, "correct the target"), sort);
+      return new Scan(reader, order, new Scan.Policy(false, "correct the target", false), sort);
     }
   }
 

@@ -91,11 +91,12 @@ public final class Latest implements AutoCloseable {
 
   private Ranking rank(Consumer<String> log) throws IOException {
     String cure = job.to().rejects() == null ? "--rejects FILE sets such rows aside" : null;
+    boolean standsAlone = job.into() == null && job.added().surrogateKey() == null;
     Ranking ranking =
         Ranking.of(
             inputs,
             new Order(job.key(), job.by(), job.added().file(), Set.of()),
-            new Scan.Policy(job.into() != null, cure),
+            new Scan.Policy(job.into() != null, cure, standsAlone),
             job.added().rank() != null,
             scratch,
             meter);

@@ -23,7 +23,11 @@ record Order(Fields key, List<RankColumn> by, @Nullable String fileColumn, Set<I
 
   /** The key, and as extra fields those of {@code by} that are in the rows. */
   Fields fields() {
-    return key.withExtra(by.stream().filter(c -> !isFile(c)).map(RankColumn::name).toList());
+    return key.withExtra(inRows().stream().map(RankColumn::name).toList());
+  }
+
+  List<RankColumn> inRows() {
+    return by.stream().filter(c -> !isFile(c)).toList();
   }
 
   Order with(List<RankColumn> columns) {

@@ -7,9 +7,11 @@ import dev.unecho.records.KeyWriter;
 import dev.unecho.records.RecordParser;
 import dev.unecho.records.RecordParser.Outcome;
 import dev.unecho.records.Value;
+import dev.unecho.tables.order.RankColumn;
 import dev.unecho.tables.order.RankEncoder;
 import dev.unecho.tables.spill.RankSort;
 import java.io.IOException;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the key and the rank of one row after another. One thread. */
@@ -25,6 +27,11 @@ final class RowRanker {
 
   /** The parser must be one for the order's fields. */
   RowRanker(RecordParser parser, Order order) {
+    this(parser, order, Set.of());
+  }
+
+  /** The same, where the parser gives some ranking columns as the integers that store them. */
+  RowRanker(RecordParser parser, Order order, Set<RankColumn> raw) {
     this.parser = parser;
     valueKey = order.byValue().isEmpty() ? null : new ValueKey(order);
     values = new Value[order.by().size()];
@@ -33,6 +40,7 @@ final class RowRanker {
     }
     encoder =
         new RankEncoder(order.by(), order.key().timeFormat(), RankSort.MAX_RANK_BYTES, this::where);
+    raw.forEach(column -> encoder.takeRaw(order.by().indexOf(column)));
   }
 
   /** Turns to the rows of a chunk. */

@@ -13,20 +13,23 @@ import dev.unecho.tables.spill.RankSort;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The first reading: puts the key and the rank of every row into a sort. */
 final class Scan {
   /**
-   * What to do with rows that cannot be ranked.
+   * How to read, and what to do with rows that cannot be ranked.
    *
    * @param needsKeys whether an unkeyed row is unreadable
    * @param stopWith the cure to name when an unreadable row stops the run; null to go on
+   * @param standsAlone whether no other reading makes keys or ranks that must agree with these
    */
-  record Policy(boolean needsKeys, @Nullable String stopWith) {
+  record Policy(boolean needsKeys, @Nullable String stopWith, boolean standsAlone) {
     boolean isUnreadable(Outcome outcome) {
       return outcome == Outcome.UNREADABLE || (outcome == Outcome.UNKEYED && needsKeys);
     }
@@ -41,13 +44,12 @@ final class Scan {
   /** Reads to the end. */
   Scan(RecordReader reader, Order order, Policy policy, RankSort sort) throws IOException {
     this.policy = policy;
-    if (reader instanceof ParquetReader parquet) {
-      parquet.showOnlyFields();
-    }
+    Set<RankColumn> raw =
+        reader instanceof ParquetReader parquet ? narrow(parquet, order) : Set.of();
     reading = new Reading(reader);
     semicolons = reader.csv() != null && reader.csv().separator() == ';';
     while (members.size() < Crew.SIZE) {
-      members.add(new Member(new RowRanker(reader.newParser(), order), sort.newWriter()));
+      members.add(new Member(new RowRanker(reader.newParser(), order, raw), sort.newWriter()));
     }
     rows = reading.run(members);
     Optional<String> fault = first(member -> member.unreadable);
@@ -58,6 +60,25 @@ final class Scan {
     for (Member member : members) {
       member.sort.close();
     }
+  }
+
+  /** Spares Parquet what spelling out it can, and returns the ranking columns that come raw. */
+  private Set<RankColumn> narrow(ParquetReader parquet, Order order) {
+    parquet.showOnlyFields();
+    Set<RankColumn> raw = new HashSet<>();
+    if (policy.standsAlone()) {
+      int field = 0;
+      while (field < order.key().key().size()) {
+        parquet.showRaw(field++);
+      }
+      for (RankColumn column : order.inRows()) {
+        if (!column.text() && order.key().timeFormat() == null && parquet.showRaw(field)) {
+          raw.add(column);
+        }
+        field++;
+      }
+    }
+    return raw;
   }
 
   long rows() {

@@ -78,11 +78,31 @@ class ParquetTest {
             + EVERY_TYPE
             + ") LIMIT 300) TO '~/in.parquet'");
 
-    for (String field : List.of("flag", "ulong", "real", "large", "words", "few", "raw", "day")) {
-      String by = field.equals("real") || field.equals("raw") ? field + ":text" : field;
+    String fields =
+        "flag tiny uint ulong real small large words few raw uid day clock micros nanos";
+    for (String field : fields.split(" ")) {
+      String by = List.of("real", "raw", "uid").contains(field) ? field + ":text" : field;
       assertThat(ranks("--key " + field)).isEqualTo(ranks("--key " + field + "," + field));
       assertThat(ranks("--key id --by " + by)).isEqualTo(ranks("--key id,id --by " + by));
     }
+  }
+
+  @Test
+  void storedIntegersRankWithTheirSignAndNullLast() throws Exception {
+    sql(
+        """
+        COPY (SELECT nullif(i % 2, 1) AS id, nullif(i % 3 - 1, 0)::INT AS a,
+          nullif(i % 7 - 3, 2) * (1::BIGINT << 60) AS b, (i % 5)::TEXT AS c, i AS n
+        FROM range(300) r(i)) TO '~/in.parquet'""");
+
+    trial.run("in.parquet --key id --by a:asc,c,b --rank r -o out.parquet");
+
+    assertSameTable(
+        "FROM '~/out.parquet'",
+        """
+        SELECT *, row_number() OVER (PARTITION BY coalesce(id, -n)
+          ORDER BY a NULLS LAST, c DESC, b DESC NULLS LAST, n DESC) r
+        FROM '~/in.parquet' ORDER BY n""");
   }
 
   private List<String> ranks(String options) throws Exception {

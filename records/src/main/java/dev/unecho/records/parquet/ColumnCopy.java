@@ -39,7 +39,7 @@ final class ColumnCopy {
         for (; done < count && rows[done] < nextRow + span; done++) {
           places[chosen++] = places[(int) (rows[done] - nextRow)];
         }
-        copyPlaces(places, chosen);
+        copyPlaces(places, chosen, from.isAllPresent());
         nextRow += span;
       } else {
         copy(rows[done++]);
@@ -47,16 +47,32 @@ final class ColumnCopy {
     }
   }
 
-  private void copyPlaces(int[] places, int count) throws IOException {
-    for (int i = 0; i < count; i++) {
-      if (places[i] < 0) {
-        to.addAbsent(0, ~places[i]);
-      } else {
-        to.addPresent(0);
-        copyValue(places[i]);
+  private void copyPlaces(int[] places, int count, boolean allPresent) throws IOException {
+    ValueDictionary dictionary = to.dictionary();
+    if (allPresent && dictionary != null && translates()) {
+      for (int i = 0; i < count; i++) {
+        places[i] = translate(places[i], dictionary);
+      }
+      to.addRows(places, count);
+    } else {
+      for (int i = 0; i < count; i++) {
+        copyEntry(places[i]);
       }
     }
     to.endRow();
+  }
+
+  private void copyEntry(int place) throws IOException {
+    if (place < 0) {
+      to.addAbsent(0, ~place);
+    } else {
+      to.addPresent(0);
+      copyValue(place);
+    }
+  }
+
+  private boolean translates() {
+    return from.usesIds() && from.dictionarySize() <= mostTranslated;
   }
 
   private void copy(long row) throws IOException {
@@ -111,7 +127,7 @@ final class ColumnCopy {
 
   private void copyValue(int place) throws IOException {
     ValueDictionary dictionary = to.dictionary();
-    if (dictionary != null && from.usesIds() && from.dictionarySize() <= mostTranslated) {
+    if (dictionary != null && translates()) {
       to.putId(translate(place, dictionary));
     } else {
       from.showPlace(place);

@@ -147,6 +147,11 @@ final class ColumnCursor {
     return count;
   }
 
+  /** Whether each entry of the current page has a value. */
+  boolean isAllPresent() {
+    return allPresent;
+  }
+
   boolean usesIds() {
     return hasIds;
   }

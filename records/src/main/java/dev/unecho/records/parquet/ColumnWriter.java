@@ -101,6 +101,11 @@ final class ColumnWriter {
     draft.addId(id);
   }
 
+  /** Adds rows of one value each, by the first {@code count} of these ids. */
+  void addRows(int[] ids, int count) throws IOException {
+    draft.addRows(ids, count);
+  }
+
   void endRow() throws IOException {
     if (draft.isFull() || (usesDictionary && isDictionaryFull())) {
       endPage();

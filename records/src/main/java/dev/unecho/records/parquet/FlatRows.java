@@ -8,6 +8,7 @@ import dev.unecho.records.Value;
 import dev.unecho.records.Value.Kind;
 import java.io.IOException;
 import java.util.List;
+import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
 
@@ -17,16 +18,21 @@ import org.apache.parquet.schema.PrimitiveType;
  *
  * <pre>
  * each column   | length: 4 | the value in JSON, but with text as it is between its quotes |
+ * if raw        | length: 4 | the value as it is stored |
+ * null          | -1: 4 |
  * </pre>
  */
 final class FlatRows {
   private static final byte[] NO_LENGTH = new byte[2 * Long.BYTES];
+  private static final int NULL = -1;
 
   private final int[] columns;
   private final Scalar[] scalars;
+  private final boolean[] raw;
 
   /** Takes top-level columns of the schema. */
-  FlatRows(MessageType schema, List<String> names) {
+  FlatRows(MessageType schema, List<String> names, boolean[] raw) {
+    this.raw = raw;
     columns = new int[names.size()];
     scalars = new Scalar[names.size()];
     for (int i = 0; i < columns.length; i++) {
@@ -37,6 +43,25 @@ final class FlatRows {
     }
   }
 
+  /** Whether equal values of a type, and only those, are stored alike. */
+  static boolean isKeyAsStored(PrimitiveType type) {
+    return switch (type.getPrimitiveTypeName()) {
+      case FLOAT, DOUBLE, INT96 -> false;
+      case BINARY -> Scalar.of(type).type() != ColumnType.DECIMAL;
+      default -> true;
+    };
+  }
+
+  /** Whether the values of a type are in the order of the signed integers that store them. */
+  static boolean isOrderedAsStored(PrimitiveType type) {
+    return switch (type.getPrimitiveTypeName()) {
+      case INT32, INT64 ->
+          !(type.getLogicalTypeAnnotation() instanceof IntLogicalTypeAnnotation whole)
+              || whole.isSigned();
+      default -> false;
+    };
+  }
+
   /** Writes the row that the cursors stand on, and moves them past it. */
   void assemble(ColumnCursor[] cursors, JsonLine row) throws IOException {
     ByteBuilder line = row.bytes();
@@ -44,12 +69,16 @@ final class FlatRows {
       ColumnCursor column = cursors[columns[i]];
       line.append(NO_LENGTH, 0, Integer.BYTES);
       int start = line.length();
-      if (column.isPresent()) {
-        column.take();
-        scalars[i].speller().spell(column, row);
-      } else {
+      if (!column.isPresent()) {
         column.skip();
-        row.nullValue();
+        Plain.putInt(line.bytes(), start - Integer.BYTES, NULL);
+        continue;
+      }
+      column.take();
+      if (raw[i]) {
+        line.append(column.bytes(), column.offset(), column.length());
+      } else {
+        scalars[i].speller().spell(column, row);
       }
       Plain.putInt(line.bytes(), start - Integer.BYTES, line.length() - start);
     }
@@ -57,19 +86,26 @@ final class FlatRows {
 
   /** Parses rows whose columns are the located fields, in order. */
   static final class Parser extends RecordParser {
-    private final int count;
+    private final boolean[] raw;
 
-    Parser(Fields fields) {
+    Parser(Fields fields, boolean[] raw) {
       super(fields);
-      count = fields.located().size();
+      this.raw = raw;
     }
 
     @Override
     protected boolean locate(byte[] bytes, int from, int to) {
-      for (int i = 0, at = from; i < count; i++) {
+      for (int i = 0, at = from; i < raw.length; i++) {
         int length = Plain.intAt(bytes, at);
-        set(field(i), bytes, at + Integer.BYTES, length);
-        at += Integer.BYTES + length;
+        at += Integer.BYTES;
+        if (length == NULL) {
+          field(i).set(Kind.NULL);
+        } else if (raw[i]) {
+          field(i).set(Kind.TEXT, bytes, at, length);
+        } else {
+          set(field(i), bytes, at, length);
+        }
+        at += Math.max(0, length);
       }
       return true;
     }
@@ -77,7 +113,6 @@ final class FlatRows {
     private static void set(Value value, byte[] bytes, int at, int length) {
       switch (bytes[at]) {
         case '"' -> value.set(Kind.TEXT, bytes, at + 1, length - 2);
-        case 'n' -> value.set(Kind.NULL);
         case 't', 'f' -> value.set(Kind.BOOLEAN, bytes, at, length);
         default -> value.set(Kind.NUMBER, bytes, at, length);
       }

@@ -2,7 +2,6 @@ package dev.unecho.records.parquet;
 
 import java.io.IOException;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.UnaryOperator;
@@ -11,6 +10,8 @@ import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.column.values.bitpacking.BytePacker;
+import org.apache.parquet.column.values.bitpacking.Packer;
 import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridEncoder;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.jspecify.annotations.Nullable;
@@ -80,10 +81,26 @@ final class PageDraft {
   }
 
   void addId(int id) {
-    if (idCount == ids.length) {
-      ids = Arrays.copyOf(ids, Long.SIZE + 2 * idCount);
-    }
+    reserveIds(1);
     ids[idCount++] = id;
+  }
+
+  /** Adds rows of one value each, in a column that has no lists. */
+  void addRows(int[] added, int count) throws IOException {
+    for (int i = 0; nulls > 0 && i < count; i++) {
+      definitions.writeInt(presentLevel);
+    }
+    reserveIds(count);
+    System.arraycopy(added, 0, ids, idCount, count);
+    idCount += count;
+    entries += count;
+    rows += count;
+  }
+
+  private void reserveIds(int count) {
+    if (idCount + count > ids.length) {
+      ids = Arrays.copyOf(ids, 2 * (idCount + count));
+    }
   }
 
   /** How large the values would be, were they spelled out. */
@@ -172,13 +189,40 @@ final class PageDraft {
 
   private BytesInput packIds(ValueDictionary dictionary, Bounds bounds) throws IOException {
     int bits = BytesUtils.getWidthFromMaxInt(dictionary.size() - 1);
+    boolean[] used = new boolean[dictionary.size()];
+    int same = 0;
+    for (int i = 0; i < idCount; i++) {
+      used[ids[i]] = true;
+      same += i > 0 && ids[i] == ids[i - 1] ? 1 : 0;
+    }
+    for (int id = 0; id < used.length; id++) {
+      if (used[id]) {
+        dictionary.show(id, bounds);
+      }
+    }
+    BytesInput packed = same < idCount / 2 ? packAll(bits) : packInRuns(bits);
+    return BytesInput.concat(BytesInput.from(new byte[] {(byte) bits}), packed);
+  }
+
+  private BytesInput packInRuns(int bits) throws IOException {
     RunLengthBitPackingHybridEncoder runs = newEncoder(bits);
-    BitSet used = new BitSet(dictionary.size());
     for (int i = 0; i < idCount; i++) {
       runs.writeInt(ids[i]);
-      used.set(ids[i]);
     }
-    used.stream().forEach(id -> dictionary.show(id, bounds));
-    return BytesInput.concat(BytesInput.from(new byte[] {(byte) bits}), runs.toBytes());
+    return runs.toBytes();
+  }
+
+  /** One packed run, for ids among which the library would look for repeats in vain. */
+  private BytesInput packAll(int bits) {
+    int groups = BytesUtils.paddedByteCountFromBits(idCount);
+    int[] padded = Arrays.copyOf(ids, groups * Byte.SIZE);
+    Arrays.fill(padded, idCount, padded.length, 0);
+    byte[] packed = new byte[groups * bits];
+    BytePacker packer = Packer.LITTLE_ENDIAN.newBytePacker(bits);
+    for (int group = 0; group < groups; group++) {
+      packer.pack8Values(padded, group * Byte.SIZE, packed, group * bits);
+    }
+    return BytesInput.concat(
+        BytesInput.fromUnsignedVarInt(groups << 1 | 1), BytesInput.from(packed));
   }
 }

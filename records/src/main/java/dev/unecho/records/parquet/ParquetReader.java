@@ -18,6 +18,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.apache.parquet.schema.PrimitiveType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +35,7 @@ public final class ParquetReader implements RecordReader {
   private List<String> shown;
   private boolean numbered;
   private boolean flat;
+  private boolean[] raw = {};
   private @Nullable Rows rows;
   private volatile long bytesRead;
 
@@ -82,6 +84,25 @@ public final class ParquetReader implements RecordReader {
     List<String> whole = named.wholeColumns(columns.keySet());
     flat = canCopy() && !whole.isEmpty();
     shown = flat ? whole : named.columns();
+    raw = new boolean[flat ? whole.size() : 0];
+  }
+
+  /**
+   * After {@link #showOnlyFields}, has a field come as text that holds its stored bytes, if those
+   * serve as well: for a part of the key, to tell values apart; for another field, as a signed
+   * integer of 4 or 8 bytes, lowest first, to order them. They match no other table's.
+   *
+   * @param field a place in {@link Fields#located}
+   * @return whether it will
+   */
+  public boolean showRaw(int field) {
+    if (!flat) {
+      return false;
+    }
+    PrimitiveType type = schema().type().getType(shown.get(field)).asPrimitiveType();
+    boolean inKey = field < named.fields(false).key().size();
+    raw[field] = inKey ? FlatRows.isKeyAsStored(type) : FlatRows.isOrderedAsStored(type);
+    return raw[field];
   }
 
   /**
@@ -153,7 +174,7 @@ public final class ParquetReader implements RecordReader {
         fields = before.fields;
       } else {
         shape = Shapes.ofRow(group.file().schema(), shown);
-        fields = flat ? new FlatRows(group.file().schema(), shown) : null;
+        fields = flat ? new FlatRows(group.file().schema(), shown, raw) : null;
       }
       columns = open.columns().toArray(ColumnCursor[]::new);
     }
@@ -200,7 +221,7 @@ public final class ParquetReader implements RecordReader {
   @Override
   public RecordParser newParser() {
     Fields fields = named.fields(numbered);
-    return flat ? new FlatRows.Parser(fields) : RecordParser.of(Format.NDJSON, fields);
+    return flat ? new FlatRows.Parser(fields, raw) : RecordParser.of(Format.NDJSON, fields);
   }
 
   @Override

@@ -1,6 +1,10 @@
 package dev.unecho.tables.order;
 
+import dev.unecho.records.Value;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /**
  * A row's rank: its values one after the other, each in a form that sorts as unsigned bytes and
@@ -13,6 +17,7 @@ import java.nio.ByteBuffer;
  *   exponent  | plus 128: 1 |  or, if that is not 1 to 254,  | 0 or 255 | exponent: 4 |
  * time        | 4 | microseconds: 8, sign flipped | nanoseconds: 2 |
  * text        | 5 | UTF-8, each byte plus one | 0 |
+ * raw integer | 6 | 8 bytes, sign flipped |
  * null        | 255 |     the only form that is not inverted when the greatest is to come first
  * </pre>
  */
@@ -22,12 +27,18 @@ final class RankBytes {
   private static final byte POSITIVE = 3;
   private static final byte TIME = 4;
   private static final byte TEXT = 5;
+  private static final byte RAW = 6;
   private static final byte NULL = -1;
   private static final int EXPONENT_BIAS = 128;
   private static final int HALF_BYTE = 4;
   private static final long ONE_IN_EACH_HALF = 0x1111_1111_1111_1111L;
   private static final int MAX_OVERHEAD_BYTES = 16;
   private static final int MAX_EXPONENT_DIGITS = 9;
+
+  private static final VarHandle INT =
+      MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+  private static final VarHandle LONG =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private final byte[] bytes;
   private final ByteBuffer words;
@@ -64,6 +75,17 @@ final class RankBytes {
         .putLong(length + 1, micros ^ Long.MIN_VALUE)
         .putChar(length + 1 + Long.BYTES, (char) nanos);
     length += 1 + Long.BYTES + Character.BYTES;
+  }
+
+  /** Adds a signed integer of 4 or 8 bytes, lowest first. It needs no inverting afterwards. */
+  void addRaw(Value stored, boolean ascending) {
+    long value =
+        stored.length() == Long.BYTES
+            ? (long) LONG.get(stored.bytes(), stored.offset())
+            : (int) INT.get(stored.bytes(), stored.offset());
+    bytes[length] = RAW;
+    words.putLong(length + 1, value ^ (ascending ? Long.MIN_VALUE : Long.MAX_VALUE));
+    length += 1 + Long.BYTES;
   }
 
   /** UTF-8 sorts by code point, and never has the byte 255, so adding one frees 0 to end it. */

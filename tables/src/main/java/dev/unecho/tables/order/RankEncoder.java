@@ -26,6 +26,7 @@ public final class RankEncoder {
   private final TimeParser unstated = TimeParser.of(null);
   private final @Nullable TimeParser stated;
   private final boolean statedLooksLikeNumber;
+  private final boolean[] raw;
   private String unit = "";
   private String problem = "";
 
@@ -40,11 +41,17 @@ public final class RankEncoder {
     this.maxBytes = maxBytes;
     rank = new RankBytes(maxBytes + FRAMING_BYTES);
     surveys = columns.stream().map(ColumnSurvey::new).toList();
+    raw = new boolean[columns.size()];
     this.where = where;
     // Epoch numbers of one unit rank best as the numbers that they are.
     stated =
         timeFormat == null || timeFormat.startsWith("epoch") ? null : TimeParser.of(timeFormat);
     statedLooksLikeNumber = timeFormat != null && timeFormat.matches("\\w+\\.?\\w*");
+  }
+
+  /** Takes a column's values as signed integers of 4 or 8 bytes, lowest first, with no survey. */
+  public void takeRaw(int column) {
+    raw[column] = true;
   }
 
   /** Encodes one value for each column. Returns false if the row is unreadable. */
@@ -56,7 +63,9 @@ public final class RankEncoder {
         problem = "its --by values are longer than the limit of " + (maxBytes >> 10) + " KiB";
         return false;
       }
-      if (!add(values[i], surveys.get(i), row)) {
+      if (raw[i] && !values[i].isEmpty()) {
+        rank.addRaw(values[i], surveys.get(i).column().ascending());
+      } else if (!add(values[i], surveys.get(i), row)) {
         return false;
       }
     }
