@@ -43,6 +43,7 @@ final class FilterCommand implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "FILE",
+      parameterConsumer = FileWords.class,
       description = "The inputs, in order; .gz and .zst too. Default, or -: standard input.")
   List<Path> files = List.of();
 

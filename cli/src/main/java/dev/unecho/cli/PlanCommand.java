@@ -41,6 +41,7 @@ final class PlanCommand implements Callable<Integer> {
 
   @Parameters(
       paramLabel = "FILE",
+      parameterConsumer = FileWords.class,
       description = "A sample of the records, or - for standard input. It gives keys and repeats.")
   List<Path> files = List.of();
 

@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LauncherIT {
   @TempDir Path folder;
@@ -73,6 +75,28 @@ class LauncherIT {
     String screen = Unecho.run(command.directory(folder.toFile()), "").stdout();
 
     assertThat(screen).contains("\rfilter", "2 read, 1 passed, 1 duplicates");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--key id small -o out, true",
+    "small large, false",
+    "--arrival-time large small, false",
+    "-o small, false",
+    "small -, false",
+    "small /dev/stdin, false",
+    "small --state=seen, false"
+  })
+  void onlyAJobThatIsSurelyShortGoesWithoutTheOptimizingCompiler(String words, boolean isShort)
+      throws Exception {
+    shell("echo a >small && head -c 17000000 /dev/urandom >large");
+    var command = Unecho.command(folder, ("filter " + words).split(" "));
+    command.environment().put("UNECHO_JAVA_OPTS", "-XX:+PrintCommandLineFlags --dry-run");
+
+    String flags = Unecho.run(command, "").stdout();
+
+    assertThat(flags).contains("UseSerialGC");
+    assertThat(flags.contains("TieredStopAtLevel=1")).isEqualTo(isShort);
   }
 
   @Test

@@ -33,6 +33,9 @@ final class CsvHead {
   private final int firstLine;
   private final List<CsvSample> samples = new ArrayList<>();
 
+  /** The samples that keep up with the text: all, until one has given the header. */
+  private List<CsvSample> followed = samples;
+
   /** What the samples have been shown, and the rows that they cut from it. */
   private final Chunk shown = new Chunk();
 
@@ -83,10 +86,11 @@ final class CsvHead {
     if (!options.header() || options.headerLine() != null) {
       return table(choice, in);
     }
+    followed = List.of(choice.sample());
     while (!exhausted && (!mayBeLive || next < ahead.length())) {
       readLine(in);
     }
-    search().confirm(choice);
+    confirm(choice);
     return table(choice, exhausted ? in : new Watched(in, choice));
   }
 
@@ -150,10 +154,18 @@ final class CsvHead {
     if (lineEnd == limit && !exhausted) {
       return;
     }
-    for (CsvSample sample : samples) {
+    for (CsvSample sample : followed) {
       sample.cut(last);
       exhausted |= sample.size() == CsvSample.MOST_ROWS;
     }
+  }
+
+  /** Under another separator, a rival is on a line that does not fit the header's. */
+  private void confirm(Choice header) {
+    if (!header.sample().isEven()) {
+      samples.forEach(sample -> sample.cut(ended));
+    }
+    search().confirm(header);
   }
 
   private HeaderSearch search() {
@@ -222,7 +234,7 @@ final class CsvHead {
         do {
           showLine();
         } while (!exhausted && next < ahead.length());
-        search().confirm(header);
+        confirm(header);
       }
       return count;
     }

@@ -107,9 +107,11 @@ final class Words {
 
   /** How often {@code wanted} is in the range. */
   static int count(byte[] bytes, int from, int to, byte wanted) {
+    long pattern = wanted * ONES;
     int count = 0;
-    for (int at = indexOf(bytes, from, to, wanted); at < to; count++) {
-      at = indexOf(bytes, at + 1, to, wanted);
+    for (int at = from; at < to; at += BLOCK_BYTES) {
+      int marks = marksOfEither(bytes, at, pattern, pattern);
+      count += Integer.bitCount(marks << Math.max(0, BLOCK_BYTES - (to - at)));
     }
     return count;
   }

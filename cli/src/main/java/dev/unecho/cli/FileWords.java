@@ -1,0 +1,24 @@
+package dev.unecho.cli;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Stack;
+import picocli.CommandLine.IParameterConsumer;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+
+/**
+ * Takes file names up to the next option in one step. Picocli copies all the remaining words for
+ * each name, which takes seconds when a pattern matches many files.
+ */
+final class FileWords implements IParameterConsumer {
+  @Override
+  public void consumeParameters(Stack<String> words, ArgSpec files, CommandSpec command) {
+    List<Path> paths = new ArrayList<>(files.<List<Path>>getValue());
+    do {
+      paths.add(Path.of(words.pop()));
+    } while (!words.isEmpty() && !words.peek().startsWith("-"));
+    files.setValue(paths);
+  }
+}
