@@ -1,5 +1,6 @@
 package dev.unecho.records;
 
+import com.github.luben.zstd.ZstdIOException;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
 import java.io.FilterInputStream;
@@ -49,6 +50,12 @@ public enum Compression {
       case GZIP -> new QuickGzip(out);
       case ZSTD -> Zstd.compress(out);
     };
+  }
+
+  /** Whether a stream failed because its zstd window is past the library's limit of 128 MiB. */
+  static boolean isWindowTooLarge(IOException failure) {
+    return failure instanceof ZstdIOException zstd
+        && zstd.getErrorCode() == com.github.luben.zstd.Zstd.errFrameParameterWindowTooLarge();
   }
 
   String strip(String fileName) {

@@ -211,6 +211,12 @@ final class TextReader implements RecordReader {
   }
 
   private RecordException unreadable(String name, IOException cause) {
+    if (Compression.isWindowTooLarge(cause)) {
+      return RecordException.failure(
+          name
+              + " has a zstd window over the limit of 128 MiB; pipe it through 'zstd -d --long=31'",
+          cause);
+    }
     return cause instanceof CharacterCodingException
         ? RecordException.failure(
             name + " is not " + options.encoding() + "; state its --encoding", cause)

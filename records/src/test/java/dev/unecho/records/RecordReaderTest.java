@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -133,6 +134,23 @@ class RecordReaderTest {
     assertThat(Reading.of("a.json", "[{\"a\":1},{\"a\":[2}]", Fields.key("a")).keys())
         .map(key -> key.replaceAll(":.*", ""))
         .containsExactly("[1]", "UNREADABLE");
+  }
+
+  @Test
+  void aZstdWindowIsReadUpToItsLimit() throws IOException {
+    assertThat(read("a.zst", withZstdWindow(27), UTF_8).text()).isEqualTo("a\n");
+    assertThatThrownBy(() -> read("a.zst", withZstdWindow(28), UTF_8))
+        .hasMessageStartingWith("a.zst has a zstd window over the limit of 128 MiB");
+  }
+
+  private static byte[] withZstdWindow(int log) throws IOException {
+    var stored = new ByteArrayOutputStream();
+    try (OutputStream out = new ZstdOutputStreamNoFinalizer(stored).setWindowLog(log)) {
+      out.write("a\n".getBytes(UTF_8));
+      // A frame whose whole length is known needs no more window than that.
+      out.flush();
+    }
+    return stored.toByteArray();
   }
 
   @Test
