@@ -1,5 +1,6 @@
 package dev.unecho.pipeline;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Comparator.comparingLong;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
@@ -9,6 +10,8 @@ import static org.awaitility.Awaitility.await;
 import dev.unecho.engine.Deduplicator;
 import dev.unecho.engine.Mode;
 import dev.unecho.engine.Rule;
+import dev.unecho.pipeline.counts.DuplicateCounts;
+import dev.unecho.pipeline.counts.DuplicateCounts.LineWriter;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -74,6 +77,26 @@ class CountsTest {
 
     assertThat(count(Event.rule(Mode.FIXED), events, 16_000_000))
         .containsExactly(line("é", micros, micros + 1, 1));
+  }
+
+  @Test
+  void aLiveStreamLetsGoOfLonePassesAndStillTellsThemApart() throws Exception {
+    long second = 1_000_000;
+    var rule = new Rule(Mode.INACTIVITY, 60 * second, 70 * second, true);
+    byte[] key = {'a'};
+    List<String> lines = new ArrayList<>();
+    LineWriter out = (line, length) -> lines.add(new String(line, 0, length - 1, UTF_8));
+    try (var counts = new DuplicateCounts(rule, true, 1 << 20, out)) {
+      for (long pass : new long[] {0, 80 * second}) {
+        counts.addPass(key, 0, 1, pass, pass);
+        counts.closeExpired(pass + 10 * second);
+        assertThat(counts.nextExpiryMicros()).isGreaterThan(pass + 20 * second);
+        counts.addDuplicate(key, 0, 1, pass + 50 * second, pass, pass + 50 * second);
+      }
+      counts.closeAll();
+    }
+    assertThat(lines)
+        .containsExactly(line("a", 0, 50 * second, 1), line("a", 80 * second, 130 * second, 1));
   }
 
   @Test

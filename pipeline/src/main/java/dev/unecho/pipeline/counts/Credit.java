@@ -18,6 +18,7 @@ final class Credit {
   private final long radiusMicros;
   private final boolean fixed;
   private final boolean eventTime;
+  private final boolean hasMaxSilence;
 
   /** For each slot of hashes, a time after which its keys have no pass. */
   private final long[] lastPassMicros = new long[SLOTS];
@@ -27,6 +28,7 @@ final class Credit {
     fixed = rule.mode() == Mode.FIXED || rule.maxSilenceMicros() <= rule.windowMicros();
     radiusMicros = Math.min(rule.windowMicros(), rule.maxSilenceMicros());
     eventTime = rule.eventTime() && radiusMicros != Rule.NO_LIMIT;
+    hasMaxSilence = rule.maxSilenceMicros() != Rule.NO_LIMIT;
     Arrays.fill(lastPassMicros, Long.MIN_VALUE);
   }
 
@@ -63,8 +65,25 @@ final class Credit {
           ? next.originalMicros == tally.originalMicros
           : next.originalMicros <= Math.max(tally.lastMicros, tally.originalMicros);
     }
-    long gapMicros =
-        fixed ? next.lastMicros - tally.originalMicros : next.firstMicros - tally.lastMicros;
-    return gapMicros <= radiusMicros && !(tally.hasPass && next.hasPass);
+    if (next.hasPass && (tally.hasPass || followsItsOriginal(tally))) {
+      return false;
+    }
+    return fixed
+        ? next.lastMicros - tally.originalMicros <= radiusMicros
+        : next.firstMicros - tally.lastMicros <= radiusMicros && !hasPassBetween(tally, next);
+  }
+
+  /** With max-silence, a duplicate's original is a pass, whose own tally may be gone. */
+  private boolean followsItsOriginal(Tally tally) {
+    long gapMicros = tally.firstMicros - tally.originalMicros;
+    return hasMaxSilence && 0 <= gapMicros && gapMicros <= radiusMicros;
+  }
+
+  private boolean hasPassBetween(Tally tally, Tally next) {
+    return hasMaxSilence
+        && !next.hasPass
+        && tally.lastMicros < next.originalMicros
+        && next.originalMicros <= next.firstMicros
+        && tally.originalMicros < next.originalMicros;
   }
 }

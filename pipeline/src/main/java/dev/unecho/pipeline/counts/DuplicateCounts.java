@@ -31,6 +31,11 @@ public final class DuplicateCounts implements Closeable {
   private static final int REST_PER_SWEEP = 10;
   private static final long LEAST_REST_MICROS = 50_000;
 
+  /**
+   * How long a live stream's pass waits for a duplicate. A window's worth would slow each sweep.
+   */
+  private static final long LONE_PASS_MICROS = 10_000_000;
+
   /** Takes a line with its ending. */
   @FunctionalInterface
   public interface LineWriter {
@@ -73,7 +78,8 @@ public final class DuplicateCounts implements Closeable {
       throws IOException {
     if (credit.needsPasses()) {
       record.setKey(key, offset, length);
-      record.setRecord(true, micros, micros, expiry(arrivalMicros));
+      long expiry = expires ? arrivalMicros + LONE_PASS_MICROS : NEVER;
+      record.setRecord(true, micros, micros, Math.min(expiry, expiry(arrivalMicros)));
       credit.notePass(record);
       keep(record);
       spillIfFull();
@@ -143,21 +149,25 @@ public final class DuplicateCounts implements Closeable {
     if (heap.footprintBytes() <= maxHeapBytes) {
       return;
     }
-    mergeIntoFile(List.of(), 0);
+    TallyFile file = newFile(0);
+    for (Run sorted = heap.sorted(); sorted.advance(); ) {
+      file.add(sorted.head);
+    }
+    heap.clear();
     while (files.size() >= FILES_PER_MERGE) {
       List<TallyFile> newest = files.subList(files.size() - FILES_PER_MERGE, files.size());
       int level = newest.get(0).level;
       if (level != newest.get(FILES_PER_MERGE - 1).level) {
         return;
       }
-      mergeIntoFile(take(newest), level + 1);
+      merge(heap, take(newest), credit.isFinal(), newFile(level + 1)::add);
     }
   }
 
-  private void mergeIntoFile(List<TallyFile> older, int level) throws IOException {
+  private TallyFile newFile(int level) throws IOException {
     var file = new TallyFile(level);
     files.add(file);
-    merge(heap, older, credit.isFinal(), file::add);
+    return file;
   }
 
   private void sweep(long arrivalMicros) throws IOException {
@@ -167,8 +177,7 @@ public final class DuplicateCounts implements Closeable {
       return;
     }
     List<TallyFile> older = take(files);
-    var open = new TallyFile(older.get(0).level);
-    files.add(open);
+    TallyFile open = newFile(older.get(0).level);
     merge(
         heap,
         older,

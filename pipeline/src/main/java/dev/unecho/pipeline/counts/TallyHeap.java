@@ -12,7 +12,7 @@ final class TallyHeap {
   private final Tally one = new Tally();
   private final Tally other = new Tally();
 
-  /** For each slot of hashes, where its latest tally lies, if that is before {@link #length}. */
+  /** For each slot of hashes, where its latest tally lies; past the end if it has none. */
   private final int[] latest = new int[SLOTS];
 
   /** For each tally, its hash above its place. */
