@@ -1,6 +1,7 @@
 package dev.unecho.records.parquet;
 
 import java.io.IOException;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,19 +11,19 @@ import org.jspecify.annotations.Nullable;
 final class ColumnCopy {
   private final ColumnCursor from;
   private final ColumnWriter to;
-  private final int mostTranslated;
   private long nextRow;
 
   /** For each id of the input, one more than its id in {@link #known}, or 0. */
-  private int[] translation = new int[0];
+  private final int[] translation;
 
   private @Nullable ValueDictionary known;
 
-  ColumnCopy(ColumnCursor from, ColumnWriter to, long firstRow, PageRoom room) {
+  /** The table is room for translating ids, which is used if it holds the input's dictionary. */
+  ColumnCopy(ColumnCursor from, ColumnWriter to, long firstRow, int[] table) {
     this.from = from;
     this.to = to;
     nextRow = firstRow;
-    mostTranslated = room.columnBytes() / Integer.BYTES;
+    translation = table;
   }
 
   /**
@@ -72,7 +73,7 @@ final class ColumnCopy {
   }
 
   private boolean translates() {
-    return from.usesIds() && from.dictionarySize() <= mostTranslated;
+    return from.usesIds() && from.dictionarySize() <= translation.length;
   }
 
   private void copy(long row) throws IOException {
@@ -138,7 +139,7 @@ final class ColumnCopy {
   private int translate(int id, ValueDictionary dictionary) throws IOException {
     if (dictionary != known) {
       known = dictionary;
-      translation = new int[from.dictionarySize()];
+      Arrays.fill(translation, 0, from.dictionarySize(), 0);
     }
     if (translation[id] == 0) {
       from.showPlace(id);

@@ -23,7 +23,11 @@ final class ColumnCursor {
    */
   record Buffers(PageBytes dictionary, PageBytes positions, PageBytes page, PageBytes recoded) {
     Buffers(PageRoom room) {
-      this(new PageBytes(room), new PageBytes(room), new PageBytes(room), new PageBytes(room));
+      this(
+          new PageBytes(room),
+          new PageBytes(room, room::takeForIndex),
+          new PageBytes(room),
+          new PageBytes(room));
     }
   }
 

@@ -9,6 +9,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Objects;
+import java.util.function.LongPredicate;
 
 /**
  * One inflated page after another. A page lies in memory if the {@link PageRoom} allows. If not, it
@@ -19,6 +20,7 @@ final class PageBytes extends OutputStream {
   private static final int LOOKUP_BYTES = 512;
 
   private final PageRoom room;
+  private final LongPredicate mayHold;
   private final int windowBytes;
   private long placeInFile;
   private long roomInFile;
@@ -30,6 +32,12 @@ final class PageBytes extends OutputStream {
   private int mostBytes;
 
   PageBytes(PageRoom room) {
+    this(room, room::take);
+  }
+
+  /** Asks {@code mayHold} before it takes more memory than a window. */
+  PageBytes(PageRoom room, LongPredicate mayHold) {
+    this.mayHold = mayHold;
     this.room = room;
     windowBytes = Math.min(MAX_WINDOW_BYTES, room.columnBytes());
   }
@@ -37,7 +45,7 @@ final class PageBytes extends OutputStream {
   /** Begins a page of at most so many bytes. */
   void begin(int most) {
     long capacity = most + most / 16L;
-    if (most > window.length && (most <= windowBytes || room.take(capacity - window.length))) {
+    if (most > window.length && (most <= windowBytes || mayHold.test(capacity - window.length))) {
       window = new byte[(int) capacity];
     }
     onDisk = most > window.length;

@@ -99,7 +99,7 @@ final class PageDraft {
 
   private void reserveIds(int count) {
     if (idCount + count > ids.length) {
-      ids = Arrays.copyOf(ids, 2 * (idCount + count));
+      ids = Arrays.copyOf(ids, idCount + idCount / 2 + count);
     }
   }
 

@@ -18,16 +18,18 @@ final class PageRoom implements AutoCloseable {
 
   private static final long MEMORY_BYTES = 32 << 20;
 
+  /** Indexes of dictionaries are kept apart, since each spares many reads of a page on disk. */
+  private static final long INDEX_BYTES = 16 << 20;
+
   private static final int COLUMN_OVERHEAD_BYTES = 12 << 10;
 
-  /**
-   * What each reader may hold beyond that, in windows and in tables of ids, for all its columns.
-   */
+  /** What each reader may hold beyond that, in windows, for all its columns. */
   private static final int SHARED_OUT_BYTES = 4 << 20;
 
   private final Path directory;
   private final List<FileChannel> files = new ArrayList<>();
   private long freeBytes = MEMORY_BYTES;
+  private long freeIndexBytes = INDEX_BYTES;
   private int columnBytes = SHARED_OUT_BYTES;
   private @Nullable FileChannel pages;
   private long pagesEnd;
@@ -52,10 +54,18 @@ final class PageRoom implements AutoCloseable {
     return granted;
   }
 
+  /** As {@link #take}, for a table with a number for each value of a dictionary. */
+  synchronized boolean takeForIndex(long bytes) {
+    boolean granted = bytes <= freeIndexBytes;
+    freeIndexBytes -= granted ? bytes : 0;
+    return granted;
+  }
+
   /** Call it before any page is read. A wide table has less room for pages. */
   synchronized void shareOutAmong(int columns) {
     columnBytes = SHARED_OUT_BYTES / Math.max(1, columns);
     freeBytes -= (long) columns * COLUMN_OVERHEAD_BYTES;
+    freeIndexBytes += Math.min(0, freeBytes);
   }
 
   /** The most that a column may put in one buffer without asking. */

@@ -23,6 +23,7 @@ public final class RowCopier {
   private final int copiedColumns;
   private final List<ColumnCopy> light = new ArrayList<>();
   private final List<ColumnCopy> heavy = new ArrayList<>();
+  private final int[][] translations;
   private final Scalar[] added;
   private final long[] rows = new long[RowGroupWriter.MAX_BATCH_ROWS];
   private final int[] places = new int[4 * RowGroupWriter.MAX_BATCH_ROWS];
@@ -37,6 +38,7 @@ public final class RowCopier {
     cursors = new Cursors(files);
     output = schema.newGroups(out, room.directory());
     copiedColumns = files.schema().type().getColumns().size();
+    translations = new int[copiedColumns][0];
     List<ColumnDescriptor> columns = schema.type().getColumns();
     added =
         columns.stream()
@@ -88,12 +90,22 @@ public final class RowCopier {
     try {
       for (int i = 0; i < copiedColumns; i++) {
         ColumnCursor from = next.columns().get(i);
-        var copy = new ColumnCopy(from, output.columns()[i], next.group().firstRow(), room);
-        (from.isHeavy() ? heavy : light).add(copy);
+        List<ColumnCopy> kind = from.isHeavy() ? heavy : light;
+        int[] table = translation(i, from.dictionarySize());
+        kind.add(new ColumnCopy(from, output.columns()[i], next.group().firstRow(), table));
       }
     } catch (IOException | RuntimeException e) {
       throw next.group().file().unreadable(e);
     }
+  }
+
+  /** A column's table of ids, which grows to the size of its dictionary if memory allows. */
+  private int[] translation(int column, int size) {
+    long more = (long) Integer.BYTES * (size - translations[column].length);
+    if (more > 0 && room.takeForIndex(more)) {
+      translations[column] = new int[size];
+    }
+    return translations[column];
   }
 
   private void copyBatch(boolean lastOfGroup) throws IOException {

@@ -9,7 +9,9 @@ final class RowGroupWriter {
   static final int MAX_BATCH_ROWS = 256;
   static final long BATCH_BYTES = 1 << 20;
 
-  private static final long GROUP_BYTES = 16 << 20;
+  /** A group's arrays take up to twice this, and several outputs may be gathering one. */
+  private static final long GROUP_BYTES = 12 << 20;
+
   private static final long GROUP_ROWS = 1 << 20;
 
   private final ParquetStream stream;
