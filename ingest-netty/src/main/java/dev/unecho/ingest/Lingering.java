@@ -1,6 +1,5 @@
 package dev.unecho.ingest;
 
-import com.google.common.primitives.Longs;
 import io.netty.channel.SelectStrategy;
 import io.netty.util.IntSupplier;
 import java.util.function.LongSupplier;
@@ -11,21 +10,23 @@ import java.util.function.LongSupplier;
  *
  * <p>Polling has to pay for itself: a poll that finds work earns the time of the wake-up that it
  * spared, and one that finds none spends its own. So a loop whose requests come further apart than
- * a wake-up takes soon runs out of credit, and then only tries a single poll now and then.
+ * a wake-up takes soon runs out of credit, and then only tries again now and then.
  */
 final class Lingering implements SelectStrategy {
   /** About what a sleep costs the loop and the client that ends it, together. */
   private static final long WAKE_UP_NANOS = 20_000;
 
-  private static final long MOST_CREDIT_NANOS = 5 * WAKE_UP_NANOS;
+  /** Enough for the lull while a client with many connections reads all its replies. */
+  private static final long MOST_CREDIT_NANOS = 20 * WAKE_UP_NANOS;
 
-  /** What each sleep earns, so that a loop finds out when polling would pay again. */
-  private static final long TRIAL_NANOS = 200;
+  /** After so many sleeps, a loop is given credit to find out whether polling would pay again. */
+  private static final int SLEEPS_PER_TRIAL = 16;
 
   private final LongSupplier nanos;
   private long creditNanos;
   private long polledNanos;
   private boolean missed;
+  private int sleeps;
 
   Lingering(LongSupplier nanos) {
     this.nanos = nanos;
@@ -34,27 +35,20 @@ final class Lingering implements SelectStrategy {
   @Override
   public int calculateStrategy(IntSupplier poll, boolean hasTasks) throws Exception {
     long now = nanos.getAsLong();
-    if (missed) {
-      earn(polledNanos - now);
-      missed = false;
-    }
+    creditNanos -= missed ? now - polledNanos : 0;
+    missed = false;
     if (hasTasks) {
       return poll.get();
     }
     if (creditNanos <= 0) {
-      earn(TRIAL_NANOS);
+      sleeps = (sleeps + 1) % SLEEPS_PER_TRIAL;
+      creditNanos = sleeps == 0 ? WAKE_UP_NANOS : 0;
       return SELECT;
     }
     polledNanos = now;
     int ready = poll.get();
     missed = ready == 0;
-    earn(missed ? 0 : WAKE_UP_NANOS);
+    creditNanos = Math.min(creditNanos + (missed ? 0 : WAKE_UP_NANOS), MOST_CREDIT_NANOS);
     return ready;
-  }
-
-  /** The debt is bounded too, since a thread can lose its core in the middle of a poll. */
-  private void earn(long amountNanos) {
-    creditNanos =
-        Longs.constrainToRange(creditNanos + amountNanos, -WAKE_UP_NANOS, MOST_CREDIT_NANOS);
   }
 }

@@ -4,6 +4,7 @@ import static io.netty.channel.SelectStrategy.SELECT;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,7 +25,7 @@ class LingeringTest {
     serve(() -> 5);
     serve(() -> gapMicros);
 
-    assertThat(polls).isLessThan(REQUESTS / 4);
+    assertThat(polls).isLessThan(2 * REQUESTS);
   }
 
   @Test
@@ -33,7 +34,7 @@ class LingeringTest {
 
     serve(() -> (int) (100 * random.nextExponential()));
 
-    assertThat(polls).isLessThan(REQUESTS);
+    assertThat(polls).isLessThan(3 * REQUESTS);
   }
 
   @Test
@@ -44,6 +45,15 @@ class LingeringTest {
     serve(() -> (int) (10 * random.nextExponential()));
 
     assertThat(sleeps).isLessThan(REQUESTS / 20);
+  }
+
+  @Test
+  void pollsThroughTheLullsBetweenBursts() throws Exception {
+    var requests = new AtomicInteger();
+
+    serve(() -> requests.incrementAndGet() % 16 == 0 ? 150 : 4);
+
+    assertThat(sleeps).isLessThan(REQUESTS / 100);
   }
 
   @Test
