@@ -16,23 +16,15 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
  * page, as {@link Plain} has it, until the cursor is next used. One thread at a time.
  */
 final class ColumnCursor {
-  /**
-   * Room for one column's pages. It outlives the row group.
-   *
-   * @param positions where each value of the dictionary lies, if they differ in length
-   */
-  record Buffers(PageBytes dictionary, PageBytes positions, PageBytes page, PageBytes recoded) {
+  /** Room for one column's pages. It outlives the row group. */
+  record Buffers(DictionaryIndex index, PageBytes dictionary, PageBytes page, PageBytes recoded) {
     Buffers(PageRoom room) {
       this(
-          new PageBytes(room),
-          new PageBytes(room, room::takeForIndex),
-          new PageBytes(room),
-          new PageBytes(room));
+          new DictionaryIndex(room), new PageBytes(room), new PageBytes(room), new PageBytes(room));
     }
   }
 
   private static final int HEAVY_BYTES = 16 << 20;
-  private static final int POSITIONS_AT_ONCE = 4096;
 
   private final ColumnDescriptor column;
   private final ColumnPages pages;
@@ -113,14 +105,8 @@ final class ColumnCursor {
       return Objects.checkIndex(ids.next(), dictionarySize);
     }
     int place = position;
-    position = endOfValue(values, place);
+    position = values.endOfValue(place, width);
     return place;
-  }
-
-  private int endOfValue(PageBytes page, int at) {
-    int start = width == Plain.VARIABLE ? at + Integer.BYTES : at;
-    int size = width == Plain.VARIABLE ? page.intAt(at) : width;
-    return Objects.checkFromIndexSize(start, size, page.length()) + size;
   }
 
   /** Moves past the next entry, which must have a value, and shows that. */
@@ -163,7 +149,8 @@ final class ColumnCursor {
   /** Shows a value of the current page. */
   void showPlace(int place) throws IOException {
     if (hasIds) {
-      lookUp(place);
+      int at = width == Plain.VARIABLE ? buffers.index().positionOf(place) : place * width;
+      show(buffers.dictionary(), at);
     } else {
       show(values, place);
     }
@@ -181,11 +168,6 @@ final class ColumnCursor {
 
   int dictionarySize() {
     return dictionarySize;
-  }
-
-  private void lookUp(int id) throws IOException {
-    int at = width == Plain.VARIABLE ? buffers.positions().intAt(id * Integer.BYTES) : id * width;
-    show(buffers.dictionary(), at);
   }
 
   private void show(PageBytes page, int at) throws IOException {
@@ -266,22 +248,9 @@ final class ColumnCursor {
     requireSound(dictionarySize == 0 && !isBoolean());
     int leastBytes = width == Plain.VARIABLE ? Integer.BYTES : width;
     dictionarySize = Objects.checkIndex(size, dictionary.length() / leastBytes + 1);
-    if (width != Plain.VARIABLE) {
-      return;
-    }
-    buffers.positions().begin(size * Integer.BYTES);
-    byte[] batch = new byte[Integer.BYTES * Math.min(size, POSITIONS_AT_ONCE)];
-    for (int id = 0, at = 0, filled = 0; id < size; id++) {
-      Plain.putInt(batch, filled, at);
-      filled += Integer.BYTES;
-      if (filled == batch.length || id == size - 1) {
-        buffers.positions().write(batch, 0, filled);
-        filled = 0;
-      }
-      int start = at;
-      at = endOfValue(dictionary, at);
-      mostBatchBytes =
-          Math.max(mostBatchBytes, (long) RowGroupWriter.MAX_BATCH_ROWS * (at - start));
+    if (width == Plain.VARIABLE) {
+      long longest = buffers.index().rebuild(dictionary, size);
+      mostBatchBytes = Math.max(mostBatchBytes, RowGroupWriter.MAX_BATCH_ROWS * longest);
     }
   }
 

@@ -121,6 +121,13 @@ final class PageBytes extends OutputStream {
     return Plain.intAt(window, at);
   }
 
+  /** Where the value at a position ends, given its width as {@link Plain} has it. */
+  int endOfValue(int position, int width) {
+    int start = width == Plain.VARIABLE ? position + Integer.BYTES : position;
+    int size = width == Plain.VARIABLE ? intAt(position) : width;
+    return Objects.checkFromIndexSize(start, size, length) + size;
+  }
+
   /** Reads far ahead only if the reader goes on from where it was, and not in a dictionary. */
   private void slide(int position, int count) {
     Objects.checkFromIndexSize(position, count, length);
