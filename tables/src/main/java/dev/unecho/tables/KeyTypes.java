@@ -46,7 +46,7 @@ record KeyTypes(Set<Integer> typed, Set<Integer> doubtful) {
   Order bySpelling(Order order) {
     return order.with(
         doubtful.stream()
-            .map(part -> new RankColumn(order.key().bareName(part), true, true, null))
+            .map(part -> new RankColumn(order.key().key().get(part), true, true, null))
             .toList());
   }
 }

@@ -26,8 +26,13 @@ record Order(Fields key, List<RankColumn> by, @Nullable String fileColumn, Set<I
     return key.withExtra(inRows().stream().map(RankColumn::name).toList());
   }
 
+  /** The part of the key whose spelling a column ranks by, or -1. Such a part may be optional. */
+  int keyPartOf(RankColumn column) {
+    return column.text() && !byValue.isEmpty() ? key.key().indexOf(column.name()) : -1;
+  }
+
   List<RankColumn> inRows() {
-    return by.stream().filter(c -> !isFile(c)).toList();
+    return by.stream().filter(c -> !isFile(c) && keyPartOf(c) < 0).toList();
   }
 
   Order with(List<RankColumn> columns) {

@@ -36,7 +36,13 @@ final class RowRanker {
     valueKey = order.byValue().isEmpty() ? null : new ValueKey(order);
     values = new Value[order.by().size()];
     for (int i = 0, extra = 0; i < values.length; i++) {
-      values[i] = order.isFile(order.by().get(i)) ? file : parser.extra(extra++);
+      RankColumn column = order.by().get(i);
+      int part = order.keyPartOf(column);
+      if (order.isFile(column)) {
+        values[i] = file;
+      } else {
+        values[i] = part < 0 ? parser.extra(extra++) : parser.keyPart(part);
+      }
     }
     encoder =
         new RankEncoder(order.by(), order.key().timeFormat(), RankSort.MAX_RANK_BYTES, this::where);
