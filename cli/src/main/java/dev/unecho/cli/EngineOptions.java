@@ -2,8 +2,8 @@ package dev.unecho.cli;
 
 import dev.unecho.engine.Deduplicator;
 import dev.unecho.engine.Rule;
+import dev.unecho.records.RecordReader;
 import java.nio.file.Path;
-import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -63,9 +63,17 @@ final class EngineOptions {
   }
 
   /** Opens the engine of a job: it starts small, and its state counts only once it is saved. */
-  Deduplicator openStaged(String keyDefinition, DoubleSupplier shareRead) {
-    Deduplicator.Builder builder = builder(rule.memoryBytes).startSmall().progress(shareRead);
+  Deduplicator openStaged(String keyDefinition, RecordReader reader) {
+    Long memoryBytes = rule.memoryBytes == null ? null : reader.memoryLeftOf(rule.memoryBytes);
+    Deduplicator.Builder builder =
+        builder(memoryBytes).startSmall().progress(() -> shareRead(reader));
     return open(state == null ? builder : builder.stagedState(state), keyDefinition);
+  }
+
+  private static double shareRead(RecordReader reader) {
+    return reader.totalBytes() > 0
+        ? Math.min(1, (double) reader.bytesRead() / reader.totalBytes())
+        : 0;
   }
 
   private Deduplicator.Builder builder(@Nullable Long memoryBytes) {

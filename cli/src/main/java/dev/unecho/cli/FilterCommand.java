@@ -81,7 +81,7 @@ final class FilterCommand implements Callable<Integer> {
     Stats stats;
     try (var onSignal = new OnSignal();
         var reader = RecordReader.open(inputs, records.readOptions(), fields);
-        var seen = engine.openStaged(fields.definition(reader.format()), () -> shareRead(reader));
+        var seen = engine.openStaged(fields.definition(reader.format()), reader);
         var progress =
             Progress.start("filter", reader.totalBytes(), reader::bytesRead, to.printsRecords())) {
       var job = new FilterJob(reader, seen, to, live, progress::print);
@@ -106,12 +106,6 @@ final class FilterCommand implements Callable<Integer> {
             || engine.arrivalTime
             || inputs.stream().noneMatch(FilterCommand::isAtRest),
         "a window on a file needs --time FIELD, or --arrival-time to go by when records are read");
-  }
-
-  private static double shareRead(RecordReader reader) {
-    return reader.totalBytes() > 0
-        ? Math.min(1, (double) reader.bytesRead() / reader.totalBytes())
-        : 0;
   }
 
   private static boolean isAtRest(Input input) {

@@ -105,7 +105,7 @@ final class LatestCommand implements Callable<Integer> {
       paramLabel = "SIZE",
       converter = SizeConverter.class,
       description = "Spill to disk beyond this much, as in 256m. Default: 1g.")
-  long memoryBytes = 1L << 30;
+  @Nullable Long memoryBytes;
 
   @Option(
       names = "--temp-dir",

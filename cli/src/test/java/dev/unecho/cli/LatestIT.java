@@ -1,10 +1,13 @@
 package dev.unecho.cli;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -40,6 +43,24 @@ class LatestIT {
 
     assertThat(Files.readAllLines(folder.resolve("all.ndjson")))
         .containsExactly("{\"id\":1,\"at\":5}", "{\"id\":1,\"at\":0}", "{\"id\":1,\"at\":20}");
+  }
+
+  @Test
+  void aWideParquetTableComesOutOfMemory() throws Exception {
+    String row = IntStream.range(0, 4080).mapToObj(i -> "c" + i).collect(joining(",", "", "\n"));
+    Files.writeString(folder.resolve("t.csv"), row.repeat(3));
+    run("latest --key c0 t.csv -o t.parquet");
+
+    for (String job : List.of("latest t.csv", "latest t.parquet", "filter t.parquet")) {
+      var refused = Unecho.run(folder, (job + " --key c0 -o o.parquet --memory 65m").split(" "));
+      assertThat(refused.stderr()).contains("4080 columns takes 65 MiB", "--memory 66m");
+      assertThat(folder.resolve("o.parquet")).doesNotExist();
+    }
+    run("filter --key c0 t.parquet -o o.ndjson --memory 66m");
+    assertThat(Files.readAllLines(folder.resolve("o.ndjson")))
+        .singleElement()
+        .asString()
+        .endsWith("\"c4079\"}");
   }
 
   @Test

@@ -59,6 +59,11 @@ public interface RecordReader extends AutoCloseable {
     return null;
   }
 
+  /** What reading and writing these records leave of {@code --memory}. It refuses too little. */
+  default long memoryLeftOf(long memoryBytes) {
+    return memoryBytes;
+  }
+
   /** How many of the stored bytes have been read. Any thread. */
   long bytesRead();
 

@@ -91,7 +91,7 @@ record Delta(
     Spool numbers = new Spool(scratch);
     try (file;
         var out = new DataOutputStream(numbers)) {
-      RecordWriter writer = typed.newWriter(file, scratch.directory());
+      RecordWriter writer = typed.newWriter(file, scratch);
       rows.forEach(
           (row, chunk, record) -> {
             respelling.write(chunk, record, writer);

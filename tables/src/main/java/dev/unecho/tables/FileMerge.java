@@ -118,7 +118,7 @@ final class FileMerge {
           marks.close();
         });
     try {
-      RecordWriter writer = after.newWriter(file, scratch.directory());
+      RecordWriter writer = after.newWriter(file, scratch);
       writeStored(order, challengers.newReader(), staged, writer);
       Merge merge = writeNew(staged, writer, stale);
       writer.finish();

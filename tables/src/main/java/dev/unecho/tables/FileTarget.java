@@ -92,15 +92,14 @@ final class FileTarget implements Target {
   private Inputs empty(Layout layout, Format format) throws IOException {
     Spool table = new Spool(scratch);
     try (table) {
-      layout.newWriter(table, scratch.directory()).finish();
+      layout.newWriter(table, scratch).finish();
     }
     return new Inputs("the new target", table, new ReadOptions(format, null, true, UTF_8), scratch);
   }
 
   private Merge create(Layout layout, Delta delta) throws IOException {
     var respelling = new Respelling(delta.layout(), delta.columns().keySet(), layout, null);
-    Output<Chunk> output =
-        Output.respelled(file, layout.newWriter(file, scratch.directory()), respelling);
+    Output<Chunk> output = Output.respelled(file, layout.newWriter(file, scratch), respelling);
     long[] inserted = {0};
     delta
         .rows()

@@ -130,9 +130,17 @@ final class Inputs {
       inputs.add(
           piped == null ? source.input() : Input.of(source.input().name(), piped.newStream()));
     }
-    return options.formatOf(inputs, fields) == Format.PARQUET
-        ? new ParquetReader(inputs, fields, scratch.directory())
-        : RecordReader.open(inputs, options, fields);
+    RecordReader reader =
+        options.formatOf(inputs, fields) == Format.PARQUET
+            ? new ParquetReader(inputs, fields, scratch.directory())
+            : RecordReader.open(inputs, options, fields);
+    try {
+      scratch.shareWith(reader::memoryLeftOf);
+      return reader;
+    } catch (RecordException e) {
+      reader.close();
+      throw e;
+    }
   }
 
   /** Marks are by row number, so on other rows they would be wrong. */

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param key the key and the time format
  * @param by the columns that rank the rows of a key; remaining ties go to the later row
  * @param to the outputs; with a target, nothing goes to standard output
- * @param memoryBytes how much to hold in memory before spilling to {@code temporaryDirectory}
+ * @param memoryBytes how much to hold in memory before spilling to {@code temporaryDirectory}; if
+ *     null, 1 GiB and whatever a wide table takes
  */
 public record Job(
     List<Path> inputs,
@@ -27,7 +28,7 @@ public record Job(
     Added added,
     Destinations to,
     @Nullable Into into,
-    long memoryBytes,
+    @Nullable Long memoryBytes,
     Path temporaryDirectory) {
 
   /** The names of the columns to add to each row, in this order. */

@@ -58,7 +58,7 @@ public final class Latest implements AutoCloseable {
 
   /** Does the job. It can be called once. */
   public Report run(Consumer<String> log) throws IOException {
-    try (Outputs outputs = new Outputs(job);
+    try (Outputs outputs = new Outputs(job, scratch);
         Target target = openTarget(log)) {
       outputs.create();
       Ranking ranking = rank(log);

@@ -13,6 +13,7 @@ import dev.unecho.records.parquet.ParquetSchema;
 import dev.unecho.tables.layout.Layout;
 import dev.unecho.tables.layout.Respelling;
 import dev.unecho.tables.spill.RowMarks;
+import dev.unecho.tables.spill.Scratch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,13 +27,15 @@ import org.jspecify.annotations.Nullable;
 /** The files of one run. They appear together on {@link #commit}, or not at all. */
 final class Outputs implements AutoCloseable {
   private final Job job;
+  private final Scratch scratch;
   private final List<OutputFile> files = new ArrayList<>();
   private @Nullable OutputFile winners;
   private @Nullable OutputFile losers;
   private @Nullable OutputFile rejects;
   private @Nullable OutputFile stats;
 
-  Outputs(Job job) {
+  Outputs(Job job, Scratch scratch) {
+    this.scratch = scratch;
     this.job = job;
   }
 
@@ -164,7 +167,7 @@ final class Outputs implements AutoCloseable {
 
   private Output<Chunk> open(OutputFile file, Layout from, Set<String> columns, Layout to) {
     var respelling = new Respelling(from, columns, to, job.key().timeFormat());
-    return Output.respelled(file, to.newWriter(file, job.temporaryDirectory()), respelling);
+    return Output.respelled(file, to.newWriter(file, scratch), respelling);
   }
 
   /** Writes the totals. A full disk shows by now, before anything is replaced. */

@@ -1,5 +1,6 @@
 package dev.unecho.tables;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -145,6 +146,27 @@ class FileTargetTest {
 
     trial.file("t.csv", "id,v\n1,1\n1.0,1\n").file("d.ndjson", rows(2, "1"));
     assertThatThrownBy(() -> trial.run(merge)).hasMessageContainingAll("rows 1 and 2", "1.0 match");
+  }
+
+  @Test
+  void anOptionalKeyPartOfBothKindsMayBeNewToTheTarget() throws IOException {
+    trial.file("t.csv", "id,v\na,1\n");
+    trial.file("d.ndjson", "{\"id\":\"a\",\"r\":1,\"v\":2}\n{\"id\":\"b\",\"r\":\"2\",\"v\":2}\n");
+
+    trial.run("d.ndjson --key id,r? --by v --into t.csv");
+
+    assertThat(trial.text("t.csv")).isEqualTo("id,v,r\na,1,\na,2,1\nb,2,2\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"-o t.parquet", "--into t.parquet", "--into t.tsv"})
+  void cellsThatAreNoUtf8AreNotRespelledAlike(String output) throws IOException {
+    Files.writeString(trial.folder().resolve("d.csv"), "id,v\ncafé,1\ncafè,1\n", ISO_8859_1);
+    String job = "d.csv --key id --by v " + output;
+
+    assertThatThrownBy(() -> trial.run(job)).hasMessageContainingAll("line 2", "--encoding");
+    trial.file("d.csv", "id,v\ncaf\uFFFD,1\n");
+    assertThat(trial.run(job).stats().passed()).isEqualTo(1);
   }
 
   private static String rows(int version, String... ids) {

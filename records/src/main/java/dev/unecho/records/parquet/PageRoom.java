@@ -26,6 +26,8 @@ final class PageRoom implements AutoCloseable {
   /** What each reader may hold beyond that, in windows, for all its columns. */
   private static final int SHARED_OUT_BYTES = 4 << 20;
 
+  private static final int LEAST_COLUMN_BYTES = 1 << 10;
+
   private final Path directory;
   private final List<FileChannel> files = new ArrayList<>();
   private long freeBytes = MEMORY_BYTES;
@@ -63,7 +65,7 @@ final class PageRoom implements AutoCloseable {
 
   /** Call it before any page is read. A wide table has less room for pages. */
   synchronized void shareOutAmong(int columns) {
-    columnBytes = SHARED_OUT_BYTES / Math.max(1, columns);
+    columnBytes = Math.max(LEAST_COLUMN_BYTES, SHARED_OUT_BYTES / Math.max(1, columns));
     freeBytes -= (long) columns * COLUMN_OVERHEAD_BYTES;
     freeIndexBytes += Math.min(0, freeBytes);
   }

@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.converter.ParquetMetadataConverter;
 import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
@@ -65,8 +64,6 @@ final class ParquetFile implements Closeable {
     if (rest.isSetEncryption_algorithm()) {
       throw new IOException("it is encrypted");
     }
-    ParquetSchema.requireFewEnough(
-        rest.getSchema().stream().filter(SchemaElement::isSetType).count());
     return new ParquetMetadataConverter().fromParquetMetadata(rest).getFileMetaData();
   }
 

@@ -245,6 +245,11 @@ public final class ParquetReader implements RecordReader {
   }
 
   @Override
+  public long memoryLeftOf(long memoryBytes) {
+    return schema().memoryLeftOf(memoryBytes);
+  }
+
+  @Override
   public long bytesRead() {
     return bytesRead;
   }

@@ -27,8 +27,11 @@ import org.apache.parquet.schema.Types;
 
 /** The columns of a Parquet table, with their exact types. Immutable. */
 public final class ParquetSchema {
-  /** Each column has buffers in every reader and writer. */
-  private static final int MAX_COLUMNS = 4_000;
+  /** Each column has buffers in every reader and writer. So many fit beside {@code --memory}. */
+  private static final int FREE_COLUMNS = 2_000;
+
+  private static final long COLUMN_BYTES = 32 << 10;
+  private static final long MIB = 1 << 20;
 
   private final MessageType type;
   private final Map<String, String> notes;
@@ -50,11 +53,19 @@ public final class ParquetSchema {
     return new ParquetSchema(file.schema(), file.notes(), codec);
   }
 
-  static void requireFewEnough(long columns) throws IOException {
-    if (columns > MAX_COLUMNS) {
-      throw new IOException(
-          "it has %d columns, more than the limit of %d".formatted(columns, MAX_COLUMNS));
+  /**
+   * Returns what a table this wide leaves of {@code --memory}, and refuses if that is too little.
+   */
+  public long memoryLeftOf(long memoryBytes) {
+    int columns = type.getPaths().size();
+    long taken = Math.max(0, columns - FREE_COLUMNS) * COLUMN_BYTES;
+    long takenMib = (taken + MIB - 1) / MIB;
+    if (taken > 0 && memoryBytes - taken < MIB) {
+      throw RecordException.failure(
+          "a Parquet table of %d columns takes %d MiB of --memory; give at least --memory %dm"
+              .formatted(columns, takenMib, takenMib + 1));
     }
+    return memoryBytes - taken;
   }
 
   /** Returns a schema with no columns, to add some to. */
@@ -136,7 +147,6 @@ public final class ParquetSchema {
 
   RowGroupWriter newGroups(OutputStream out, Path temporaryDirectory) {
     try {
-      requireFewEnough(type.getPaths().size());
       return new RowGroupWriter(
           type, codec, new ParquetStream(out, type, notes, temporaryDirectory));
     } catch (IOException e) {

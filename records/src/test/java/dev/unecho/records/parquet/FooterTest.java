@@ -1,13 +1,20 @@
 package dev.unecho.records.parquet;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.unecho.records.Chunk;
+import dev.unecho.records.Fields;
+import dev.unecho.records.Input;
 import dev.unecho.records.RecordException;
+import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +35,8 @@ class FooterTest {
   private static final int GROUPS = 100;
 
   private static final int COLUMNS = 100;
+  private static final int LONG_GROUPS = 700;
+  private static final int SMALL_HEAP_BYTES = 24 << 20;
 
   @TempDir Path folder;
 
@@ -63,29 +72,76 @@ class FooterTest {
   }
 
   @Test
-  void tooManyColumnsOrTooLongANoteAreRefused() throws IOException {
-    byte[] wide = write(4001, 0, Map.of(), folder);
+  void tooLongANoteIsRefused() throws IOException {
     byte[] wordy = write(1, 0, Map.of("note", "x".repeat(32 << 20)), folder);
 
-    assertThat(OneColumn.read(write(4000, 1, Map.of(), folder))).hasSize(1);
-    assertThatThrownBy(() -> OneColumn.read(wide)).hasMessageContainingAll("4001 columns", "4000");
     assertThatThrownBy(() -> OneColumn.read(wordy)).hasMessageContainingAll("notes", "32 MiB");
+  }
+
+  @Test
+  void aFooterLargerThanTheHeapIsWrittenAndRead() throws Exception {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    Process run =
+        new ProcessBuilder(
+                java,
+                "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
+                "-Xmx" + SMALL_HEAP_BYTES,
+                "-cp",
+                System.getProperty("java.class.path"),
+                getClass().getName(),
+                folder.toString())
+            .redirectErrorStream(true)
+            .start();
+    String said = new String(run.getInputStream().readAllBytes(), UTF_8);
+
+    assertThat(run.waitFor()).as(said).isZero();
+    assertThat(said).endsWith(LONG_GROUPS + " rows");
+    byte[] file = Files.readAllBytes(folder.resolve("long.parquet"));
+    assertThat(Plain.intAt(file, file.length - ParquetFile.TRAILER_BYTES))
+        .isGreaterThan(SMALL_HEAP_BYTES);
+  }
+
+  /** Long names make a long footer quickly, since each row group repeats them. */
+  public static void main(String[] args) throws IOException {
+    Path folder = Path.of(args[0]);
+    Path file = folder.resolve("long.parquet");
+    try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file))) {
+      write(schema(10, "c".repeat(4000)), LONG_GROUPS, Map.of(), folder, out);
+    }
+    long rows = 0;
+    try (var reader = new ParquetReader(Input.all(List.of(file)), Fields.WHOLE_RECORD, folder)) {
+      for (Chunk chunk = new Chunk(); reader.read(chunk); ) {
+        rows += chunk.size();
+      }
+    }
+    System.out.print(rows + " rows");
   }
 
   private static InputStream from(byte[] file, long position) {
     return new ByteArrayInputStream(file, (int) position, file.length);
   }
 
-  /** Each group has one row, with the group's number in every column. */
-  private static byte[] write(int columns, int groups, Map<String, String> notes, Path directory)
-      throws IOException {
+  private static MessageType schema(int columns, String prefix) {
     List<Type> fields =
         IntStream.range(0, columns)
-            .<Type>mapToObj(i -> Types.required(PrimitiveTypeName.INT64).named("c" + i))
+            .<Type>mapToObj(i -> Types.required(PrimitiveTypeName.INT64).named(prefix + i))
             .toList();
-    MessageType schema = new MessageType("m", fields);
+    return new MessageType("m", fields);
+  }
+
+  private static byte[] write(int columns, int groups, Map<String, String> notes, Path directory)
+      throws IOException {
     var bytes = new ByteArrayOutputStream();
-    var stream = new ParquetStream(bytes, schema, notes, directory);
+    write(schema(columns, "c"), groups, notes, directory, bytes);
+    return bytes.toByteArray();
+  }
+
+  /** Each group has one row, with the group's number in every column. */
+  private static void write(
+      MessageType schema, int groups, Map<String, String> notes, Path directory, OutputStream out)
+      throws IOException {
+    var stream = new ParquetStream(out, schema, notes, directory);
     var writers = new RowGroupWriter(schema, CompressionCodecName.SNAPPY, stream).columns();
     for (int group = 0; group < groups; group++) {
       int number = group;
@@ -100,6 +156,5 @@ class FooterTest {
           });
     }
     stream.finish();
-    return bytes.toByteArray();
   }
 }

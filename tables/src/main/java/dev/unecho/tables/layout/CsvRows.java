@@ -12,14 +12,17 @@ import dev.unecho.records.RecordParser;
 import dev.unecho.records.RecordWriter;
 import dev.unecho.records.Value;
 import dev.unecho.records.parquet.ColumnType;
+import dev.unecho.tables.spill.Scratch;
 import java.io.OutputStream;
-import java.nio.file.Path;
+import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Rows of CSV or TSV. Every cell is text, and an empty one is null. */
 final class CsvRows implements Layout {
+  private static final char REPLACEMENT = 0xFFFD;
+
   private final CsvLayout csv;
   private final Map<String, ColumnType> columns = new LinkedHashMap<>();
   private final CsvRow row;
@@ -68,9 +71,22 @@ final class CsvRows implements Layout {
     Map<String, Cell> cells = new LinkedHashMap<>();
     for (String name : columns.keySet()) {
       row.read(cells.size(), cell);
-      cells.put(name, cell.isEmpty() ? Cell.NULL : Cell.text(cell.toString()));
+      cells.put(name, cell.isEmpty() ? Cell.NULL : Cell.text(decodeCell(chunk, record)));
     }
     return cells;
+  }
+
+  /** Decoding puts one mark for any byte that is no UTF-8, which would make two keys one. */
+  private String decodeCell(Chunk chunk, int record) {
+    String text = cell.toString();
+    if (text.indexOf(REPLACEMENT) >= 0
+        && !UTF_8
+            .encode(text)
+            .equals(ByteBuffer.wrap(cell.bytes(), cell.offset(), cell.length()))) {
+      throw RecordException.failure(
+          chunk.where(record) + ": it is not UTF-8, so its cells would change; state --encoding");
+    }
+    return text;
   }
 
   /** Only a table without a header lets such a row get this far. */
@@ -132,7 +148,7 @@ final class CsvRows implements Layout {
   }
 
   @Override
-  public RecordWriter newWriter(OutputStream out, Path temporaryDirectory) {
+  public RecordWriter newWriter(OutputStream out, Scratch scratch) {
     return csv.newWriter(out);
   }
 }

@@ -18,9 +18,9 @@ import dev.unecho.records.Value.Kind;
 import dev.unecho.records.parquet.ColumnType;
 import dev.unecho.records.parquet.JsonLine;
 import dev.unecho.records.parquet.ParquetSchema;
+import dev.unecho.tables.spill.Scratch;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -203,7 +203,11 @@ final class JsonRows implements Layout {
   }
 
   @Override
-  public RecordWriter newWriter(OutputStream out, Path temporaryDirectory) {
-    return schema == null ? textWriters.apply(out) : schema.newWriter(out, temporaryDirectory);
+  public RecordWriter newWriter(OutputStream out, Scratch scratch) {
+    if (schema == null) {
+      return textWriters.apply(out);
+    }
+    scratch.shareWith(schema::memoryLeftOf);
+    return schema.newWriter(out, scratch.directory());
   }
 }

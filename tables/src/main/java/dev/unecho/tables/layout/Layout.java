@@ -12,8 +12,8 @@ import dev.unecho.records.Value;
 import dev.unecho.records.parquet.ColumnType;
 import dev.unecho.records.parquet.ParquetReader;
 import dev.unecho.records.parquet.ParquetSchema;
+import dev.unecho.tables.spill.Scratch;
 import java.io.OutputStream;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +69,6 @@ public interface Layout {
 
   RecordParser newParser(Fields fields);
 
-  /** Returns a writer, which may keep what memory cannot hold in the directory. */
-  RecordWriter newWriter(OutputStream out, Path temporaryDirectory);
+  /** Returns a writer, which may take some of the scratch space's memory, and use its directory. */
+  RecordWriter newWriter(OutputStream out, Scratch scratch);
 }

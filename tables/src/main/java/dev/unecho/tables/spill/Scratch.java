@@ -11,25 +11,55 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One range of addresses, of which the first lie in memory off the heap and the rest in a temporary
- * file. Any thread may use it, on ranges that it has reserved or been handed.
+ * file, which has a hole in their place. Any thread may use it, on ranges that it has reserved or
+ * been handed.
  */
 public final class Scratch implements Closeable {
   private static final int SLAB_BYTES = 4 << 20;
+  private static final long DEFAULT_MEMORY_BYTES = 1 << 30;
 
-  private final long memoryBytes;
+  private final @Nullable Long givenBytes;
+  private long memoryBytes;
   private final Path directory;
   private final Map<Long, ByteBuffer> slabs = new ConcurrentHashMap<>();
   private final AtomicLong reserved = new AtomicLong();
   private @Nullable FileChannel file;
 
   /** Takes memory only as it is used, and opens a file in the directory only when that runs out. */
-  public Scratch(long memoryBytes, Path directory) {
-    this.memoryBytes = memoryBytes;
+  public Scratch(@Nullable Long givenBytes, Path directory) {
+    this.givenBytes = givenBytes;
     this.directory = directory;
+    memoryBytes = givenBytes == null ? DEFAULT_MEMORY_BYTES : givenBytes;
+  }
+
+  /**
+   * Makes do with what another leaves of the memory that was given, and moves any excess to disk.
+   * Call it while no other thread uses this.
+   */
+  public void shareWith(LongUnaryOperator other) {
+    long left = givenBytes == null ? memoryBytes : other.applyAsLong(givenBytes);
+    if (left >= memoryBytes) {
+      return;
+    }
+    memoryBytes = left;
+    slabs.forEach(this::spillExcess);
+    if (slabs.keySet().removeIf(index -> index * SLAB_BYTES >= left)) {
+      // Nothing else frees direct memory.
+      System.gc();
+    }
+  }
+
+  private void spillExcess(long index, ByteBuffer slab) {
+    long start = index * SLAB_BYTES;
+    int kept = (int) Math.max(0, Math.min(slab.capacity(), memoryBytes - start));
+    for (ByteBuffer excess = slab.duplicate().position(kept); excess.hasRemaining(); ) {
+      spill(excess, start + excess.position());
+    }
   }
 
   /** Returns how much went to disk. */
@@ -62,7 +92,7 @@ public final class Scratch implements Closeable {
       if (at < memoryBytes) {
         slab(at).put((int) (at % SLAB_BYTES), bytes, offset + done, count);
       } else {
-        count = spill(ByteBuffer.wrap(bytes, offset + done, count), at - memoryBytes);
+        count = spill(ByteBuffer.wrap(bytes, offset + done, count), at);
       }
       done += count;
     }
@@ -75,7 +105,7 @@ public final class Scratch implements Closeable {
       if (at < memoryBytes) {
         slab(at).get((int) (at % SLAB_BYTES), bytes, offset + done, count);
       } else {
-        count = file().read(ByteBuffer.wrap(bytes, offset + done, count), at - memoryBytes);
+        count = file().read(ByteBuffer.wrap(bytes, offset + done, count), at);
       }
       if (count < 0) {
         throw new EOFException("a temporary file was cut short");
