@@ -47,20 +47,20 @@ class LatestIT {
 
   @Test
   void aWideParquetTableComesOutOfMemory() throws Exception {
-    String row = IntStream.range(0, 4080).mapToObj(i -> "c" + i).collect(joining(",", "", "\n"));
-    Files.writeString(folder.resolve("t.csv"), row.repeat(3));
+    String row = IntStream.range(0, 2064).mapToObj(i -> "c" + i).collect(joining(",", "", "\n"));
+    Files.writeString(folder.resolve("t.csv"), row + row.replace('c', 'x').repeat(2));
     run("latest --key c0 t.csv -o t.parquet");
 
     for (String job : List.of("latest t.csv", "latest t.parquet", "filter t.parquet")) {
-      var refused = Unecho.run(folder, (job + " --key c0 -o o.parquet --memory 65m").split(" "));
-      assertThat(refused.stderr()).contains("4080 columns takes 65 MiB", "--memory 66m");
+      var refused = Unecho.run(folder, (job + " --key c0 -o o.parquet --memory 2m").split(" "));
+      assertThat(refused.stderr()).contains("2064 columns takes 2 MiB", "--memory 3m");
       assertThat(folder.resolve("o.parquet")).doesNotExist();
     }
-    run("filter --key c0 t.parquet -o o.ndjson --memory 66m");
+    run("filter --key c0 t.parquet -o o.ndjson --memory 3m");
     assertThat(Files.readAllLines(folder.resolve("o.ndjson")))
         .singleElement()
         .asString()
-        .endsWith("\"c4079\"}");
+        .endsWith("\"x2063\"}");
   }
 
   @Test

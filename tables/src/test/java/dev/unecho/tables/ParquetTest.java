@@ -105,6 +105,22 @@ class ParquetTest {
         FROM '~/in.parquet' ORDER BY n""");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"DATE", "TIMESTAMP", "TIMESTAMPTZ"})
+  void infiniteTimesRankInAMergeAsTheyDoAlone(String type) throws Exception {
+    sql(
+        """
+        COPY (SELECT id, t::%s AS t FROM (VALUES (1, 'infinity'), (1, '-infinity'),
+          (2, '2025-01-01'), (2, '-infinity'), (3, 'infinity'), (3, '9999-12-31')) v(id, t))
+        TO '~/in.parquet'"""
+            .formatted(type));
+
+    trial.run("in.parquet --key id --by t --into out.parquet");
+
+    assertSameTable(
+        "FROM '~/out.parquet'", "SELECT id, max(t) t FROM '~/in.parquet' GROUP BY id ORDER BY id");
+  }
+
   private List<String> ranks(String options) throws Exception {
     trial.run("in.parquet " + options + " --rank r -o out.ndjson");
     return trial.text("out.ndjson").lines().toList();

@@ -5,6 +5,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.time.Instant;
 
 /**
  * A row's rank: its values one after the other, each in a form that sorts as unsigned bytes and
@@ -16,6 +17,7 @@ import java.nio.ByteOrder;
  * above zero  | 3 | exponent | significant digits, each plus one in half a byte | 0 |
  *   exponent  | plus 128: 1 |  or, if that is not 1 to 254,  | 0 or 255 | exponent: 4 |
  * time        | 4 | microseconds: 8, sign flipped | nanoseconds: 2 |
+ * far time    | the first or the last time | seconds: 8, sign flipped | nanoseconds: 4 |
  * text        | 5 | UTF-8, each byte plus one | 0 |
  * raw integer | 6 | 8 bytes, sign flipped |
  * null        | 255 |     the only form that is not inverted when the greatest is to come first
@@ -75,6 +77,15 @@ final class RankBytes {
         .putLong(length + 1, micros ^ Long.MIN_VALUE)
         .putChar(length + 1 + Long.BYTES, (char) nanos);
     length += 1 + Long.BYTES + Character.BYTES;
+  }
+
+  /** Adds a time before or after all others, whose microseconds may not fit a long. */
+  void addFarTime(Instant time) {
+    addTime(time.getEpochSecond() < 0 ? Long.MIN_VALUE : Long.MAX_VALUE, 0);
+    words
+        .putLong(length, time.getEpochSecond() ^ Long.MIN_VALUE)
+        .putInt(length + Long.BYTES, time.getNano());
+    length += Long.BYTES + Integer.BYTES;
   }
 
   /** Adds a signed integer of 4 or 8 bytes, lowest first. It needs no inverting afterwards. */

@@ -7,6 +7,7 @@ import dev.unecho.records.Nanoseconds;
 import dev.unecho.records.Quote;
 import dev.unecho.records.TimeParser;
 import dev.unecho.records.Value;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -195,6 +196,11 @@ public final class RankEncoder {
   private @Nullable Spelling addTyped(String text, ColumnSurvey survey) {
     if (TypedTime.isLabel(text)) {
       return null;
+    }
+    Instant far = TypedTime.far(text);
+    if (far != null) {
+      rank.addFarTime(far);
+      return Spelling.TIME;
     }
     if (TypedTime.looksLikeDate(text)) {
       return Spelling.UNREAD_DATE;

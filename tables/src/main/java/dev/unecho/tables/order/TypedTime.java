@@ -1,8 +1,13 @@
 package dev.unecho.tables.order;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Recognises the dates and times that would sort wrongly if they were taken for text. */
 final class TypedTime {
@@ -36,7 +41,26 @@ final class TypedTime {
   private static final Pattern TIME_OF_DAY =
       Pattern.compile("(?i)(\\d{1,4}):([0-5]\\d)(?::([0-5]\\d(?:\\.\\d{1,9})?))?\\h?(?:([ap])m)?");
 
+  private static final Pattern FAR =
+      Pattern.compile("((?:\\+[1-9]\\d{4,8}|-\\d{4,9})-\\d\\d-\\d\\d)(T[\\d:.]+)?Z?");
+
   private TypedTime() {}
+
+  /**
+   * Reads ISO 8601 outside the years 0 to 9999, where Parquet's writers put infinity, or gives
+   * null.
+   */
+  static @Nullable Instant far(String text) {
+    Matcher parts = FAR.matcher(text);
+    if (!parts.matches()) {
+      return null;
+    }
+    try {
+      return Instant.parse(parts.group(1) + requireNonNullElse(parts.group(2), "T00:00:00") + "Z");
+    } catch (DateTimeParseException e) {
+      return null;
+    }
+  }
 
   /**
    * Quickly tells of most labels, such as {@code web-12}, that they are no date, time or number.
