@@ -64,7 +64,11 @@ final class EngineOptions {
 
   /** Opens the engine of a job: it starts small, and its state counts only once it is saved. */
   Deduplicator openStaged(String keyDefinition, RecordReader reader) {
-    Long memoryBytes = rule.memoryBytes == null ? null : reader.memoryLeftOf(rule.memoryBytes);
+    Long memoryBytes = rule.memoryBytes;
+    // A stored state keeps its size whatever the input, since a smaller one would forget keys.
+    if (memoryBytes != null && state == null) {
+      memoryBytes = reader.memoryLeftOf(memoryBytes);
+    }
     Deduplicator.Builder builder =
         builder(memoryBytes).startSmall().progress(() -> shareRead(reader));
     return open(state == null ? builder : builder.stagedState(state), keyDefinition);

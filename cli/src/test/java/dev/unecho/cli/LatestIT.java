@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -46,21 +45,16 @@ class LatestIT {
   }
 
   @Test
-  void aWideParquetTableComesOutOfMemory() throws Exception {
+  void aWideParquetTableTakesMemoryFromFilterButNotFromAStoredState() throws Exception {
     String row = IntStream.range(0, 2064).mapToObj(i -> "c" + i).collect(joining(",", "", "\n"));
     Files.writeString(folder.resolve("t.csv"), row + row.replace('c', 'x').repeat(2));
     run("latest --key c0 t.csv -o t.parquet");
+    String filter = "filter --key c0 t.parquet -o o.ndjson --memory 2m";
 
-    for (String job : List.of("latest t.csv", "latest t.parquet", "filter t.parquet")) {
-      var refused = Unecho.run(folder, (job + " --key c0 -o o.parquet --memory 2m").split(" "));
-      assertThat(refused.stderr()).contains("2064 columns takes 2 MiB", "--memory 3m");
-      assertThat(folder.resolve("o.parquet")).doesNotExist();
-    }
-    run("filter --key c0 t.parquet -o o.ndjson --memory 3m");
-    assertThat(Files.readAllLines(folder.resolve("o.ndjson")))
-        .singleElement()
-        .asString()
-        .endsWith("\"x2063\"}");
+    assertThat(Unecho.run(folder, filter.split(" ")).stderr()).contains("--memory 3m");
+    run(filter + " --state seen");
+
+    assertThat(Files.readAllLines(folder.resolve("o.ndjson"))).hasSize(1);
   }
 
   @Test

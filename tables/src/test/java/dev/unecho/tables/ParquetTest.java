@@ -11,6 +11,8 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -119,6 +121,21 @@ class ParquetTest {
 
     assertSameTable(
         "FROM '~/out.parquet'", "SELECT id, max(t) t FROM '~/in.parquet' GROUP BY id ORDER BY id");
+  }
+
+  @Test
+  void aWideInputOutputOrTargetComesOutOfMemory() throws Exception {
+    String header =
+        IntStream.range(0, 2064).mapToObj(i -> "c" + i).collect(Collectors.joining(",", "", "\n"));
+    trial.file("wide.csv", header + header.replace('c', 'x')).file("d.csv", "c0,c1\na,b\n");
+    trial.run("wide.csv --key c0 -o t.parquet --memory " + (3 << 20));
+
+    for (String job :
+        List.of("wide.csv -o o.parquet", "t.parquet -o o.parquet", "d.csv --into t.parquet")) {
+      assertThatThrownBy(() -> trial.run(job + " --key c0 --by c1 --memory " + (2 << 20)))
+          .hasMessageContainingAll("2064 columns takes 2 MiB", "--memory 3m");
+    }
+    assertThat(trial.names()).doesNotContain("o.parquet");
   }
 
   private List<String> ranks(String options) throws Exception {
