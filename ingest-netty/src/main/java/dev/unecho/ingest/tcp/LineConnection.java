@@ -205,19 +205,21 @@ final class LineConnection extends ChannelInboundHandlerAdapter implements Feed 
     wasPaused = !channel.config().isAutoRead();
     // Not the time since the last read, which also grows while this thread has no core.
     long sinceNanos = System.nanoTime();
-    later(
-        QUIET_MILLIS,
-        () -> {
-          if (ended || isQuiet(sinceNanos)) {
-            end();
-          } else if (checksLeft > 0 || (wasPaused && drainedBytes < BACKLOG_BYTES)) {
-            drain(checksLeft - 1);
-          } else {
-            protocol.log().accept("reset a TCP connection that was still sending");
-            cutOff = true;
-            end();
-          }
-        });
+    // Such a stall can also make the check due before the socket is polled again, so it waits a
+    // round.
+    later(QUIET_MILLIS, () -> later(0, () -> checkDrain(sinceNanos, checksLeft)));
+  }
+
+  private void checkDrain(long sinceNanos, int checksLeft) {
+    if (ended || isQuiet(sinceNanos)) {
+      end();
+    } else if (checksLeft > 0 || (wasPaused && drainedBytes < BACKLOG_BYTES)) {
+      drain(checksLeft - 1);
+    } else {
+      protocol.log().accept("reset a TCP connection that was still sending");
+      cutOff = true;
+      end();
+    }
   }
 
   /** Whether the silence is the client's own, and not the result of a pause. */
