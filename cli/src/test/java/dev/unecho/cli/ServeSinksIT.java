@@ -88,11 +88,13 @@ class ServeSinksIT {
                   taken.addAll(lines);
                   return Answer.TAKEN;
                 });
-        var server = ServeProcess.start(folder, RULE + "--out-timeout 1s --out " + sink.url())) {
+        var server =
+            ServeProcess.start(
+                folder, RULE + "--out-timeout 1s --out " + sink.url() + "?key=secret")) {
       server.exchange("tcp", event(1) + "\n");
 
       assertThat(taken).containsOnly(event(1));
-      assertThat(server.stderr()).contains("no answer").doesNotContain("spill");
+      assertThat(server.stderr()).contains("no answer").doesNotContain("secret", "spill");
     }
   }
 

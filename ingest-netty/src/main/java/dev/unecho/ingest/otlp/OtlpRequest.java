@@ -2,9 +2,12 @@ package dev.unecho.ingest.otlp;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
 import dev.unecho.ingest.otlp.Encoding.RequestWriter;
 import dev.unecho.pipeline.Parcel;
 import dev.unecho.records.ByteBuilder;
+import java.io.IOException;
 import java.net.URI;
 import java.util.Arrays;
 import java.util.Objects;
@@ -16,12 +19,13 @@ import org.jspecify.annotations.Nullable;
  * A parcel of OTLP records as a request to the next receiver, in the encoding that they came in.
  */
 public final class OtlpRequest {
-  /**
-   * A count above zero. No JSON parser would get past a message that quotes a record's raw bytes.
-   */
+  private static final JsonFactory JSON = new JsonFactory();
+  private static final Pattern PARTIAL_SUCCESS = Pattern.compile("(?i)partial_?success");
+  private static final Pattern REJECTED = Pattern.compile("(?i)rejected_?(log_?records|spans)");
+
+  /** A count above zero, for a reply whose JSON is spoiled by a record that it quotes. */
   private static final Pattern REJECTED_IN_TEXT =
-      Pattern.compile(
-          "(?is)(?>.*?partial_?success).*?rejected_?(log_?records|spans)[\\s\":]++[0.]*+[1-9]");
+      Pattern.compile("(?s)(?>.*?" + PARTIAL_SUCCESS + ").*?" + REJECTED + "[\\s\":]++[0.]*+[1-9]");
 
   private final Parcel parcel;
   private final Kind kind;
@@ -104,8 +108,28 @@ public final class OtlpRequest {
    * the count.
    */
   public boolean isRejectedBy(byte[] reply) {
-    return REJECTED_IN_TEXT.matcher(new String(reply, ISO_8859_1)).lookingAt()
-        || isRejectedBy(new WireReader().open(reply, 0, reply.length));
+    String text = new String(reply, ISO_8859_1);
+    try (JsonParser json = JSON.createParser(text)) {
+      return isRejectedBy(json);
+    } catch (IOException e) {
+      return REJECTED_IN_TEXT.matcher(text).lookingAt()
+          || isRejectedBy(new WireReader().open(reply, 0, reply.length));
+    }
+  }
+
+  private static boolean isRejectedBy(JsonParser reply) throws IOException {
+    while (reply.nextToken() != null) {
+      if (isName(REJECTED, reply.currentName())
+          && isName(PARTIAL_SUCCESS, reply.getParsingContext().getParent().getCurrentName())
+          && reply.getValueAsDouble() != 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isName(Pattern spellings, @Nullable String name) {
+    return name != null && spellings.matcher(name).matches();
   }
 
   private boolean isRejectedBy(WireReader reply) {

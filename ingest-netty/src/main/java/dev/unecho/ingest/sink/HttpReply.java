@@ -8,10 +8,12 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.async.ByteArrayFeeder;
 import com.google.common.base.Ascii;
-import dev.unecho.pipeline.SinkException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.net.http.HttpResponse.BodySubscriber;
+import java.net.http.HttpResponse.BodySubscribers;
+import java.net.http.HttpResponse.ResponseInfo;
 import java.util.regex.Pattern;
 import java.util.zip.GZIPInputStream;
 
@@ -24,19 +26,60 @@ final class HttpReply {
   private static final int KEPT_BYTES = 64 << 10;
   private static final int EXCERPT_CHARS = 200;
 
+  /** The JDK cannot be fed gzip in parts, so such a reply is kept whole. */
+  private static final int MOST_ZIPPED_BYTES = 4 << 20;
+
+  private static final int MOST_INFLATED_BYTES = 64 << 20;
+
   /** A sink may quote a record in its reply, and so spoil its JSON. Then its text has to tell. */
   private static final Pattern ERRORS = Pattern.compile("\"errors\"\\s*+:\\s*+true");
 
   private static final int OVERLAP_CHARS = 64;
 
   private final ByteArrayOutputStream start = new ByteArrayOutputStream();
+  private final ByteArrayOutputStream zipped = new ByteArrayOutputStream();
   private final JsonParser json = JSON.createNonBlockingByteArrayParser();
   private boolean isJson = true;
+
+  /** Whether an object was begun at the top, of which no "errors" has been read. */
+  private boolean awaitsErrors;
+
   private boolean reportsErrors;
   private boolean mentionsErrors;
   private String overlap = "";
 
   HttpReply() throws IOException {}
+
+  BodySubscriber<Void> receive(ResponseInfo head) {
+    String encoding = head.headers().firstValue("Content-Encoding").orElse("");
+    boolean isZipped = Ascii.toLowerCase(encoding).endsWith("gzip");
+    return BodySubscribers.ofByteArrayConsumer(
+        part -> part.ifPresent(isZipped ? this::keepZipped : this::append));
+  }
+
+  private void keepZipped(byte[] part) {
+    zipped.write(part, 0, Math.min(part.length, MOST_ZIPPED_BYTES - zipped.size()));
+  }
+
+  /** Reads what came in gzip, if anything did, and says whether all of it could be read. */
+  boolean inflate() {
+    if (zipped.size() == 0) {
+      return true;
+    }
+    try (var in = new GZIPInputStream(new ByteArrayInputStream(zipped.toByteArray()))) {
+      for (int bytes = 0; bytes <= MOST_INFLATED_BYTES; ) {
+        byte[] part = in.readNBytes(KEPT_BYTES);
+        if (part.length == 0) {
+          return true;
+        }
+        append(part);
+        bytes += part.length;
+      }
+      return false;
+    } catch (IOException e) {
+      return false;
+    }
+  }
 
   void append(byte[] part) {
     start.write(part, 0, Math.min(part.length, KEPT_BYTES - start.size()));
@@ -59,36 +102,22 @@ final class HttpReply {
   private void scan(byte[] part) throws IOException {
     ((ByteArrayFeeder) json.getNonBlockingInputFeeder()).feedInput(part, 0, part.length);
     for (var token = json.nextToken(); token != JsonToken.NOT_AVAILABLE; token = json.nextToken()) {
-      reportsErrors |=
-          token == JsonToken.VALUE_TRUE
-              && json.getParsingContext().getNestingDepth() == 1
-              && "errors".equals(json.currentName());
-    }
-  }
-
-  /**
-   * The reply that this one holds in gzip. Unless that can be read whole, it vouches for nothing.
-   */
-  HttpReply gunzip() throws IOException {
-    if (start.size() == 0) {
-      return this;
-    }
-    var plain = new HttpReply();
-    try (var in = new GZIPInputStream(new ByteArrayInputStream(start()))) {
-      for (byte[] part = in.readNBytes(KEPT_BYTES);
-          part.length > 0;
-          part = in.readNBytes(KEPT_BYTES)) {
-        plain.append(part);
+      if (json.getParsingContext().getNestingDepth() != 1) {
+        continue;
       }
-    } catch (IOException e) {
-      throw SinkException.refused("its reply in gzip is damaged, or too long to read");
+      if (token == JsonToken.START_OBJECT) {
+        awaitsErrors = true;
+      } else if (token.isBoolean() && "errors".equals(json.currentName())) {
+        awaitsErrors = false;
+        reportsErrors |= token == JsonToken.VALUE_TRUE;
+      }
     }
-    return plain;
   }
 
   /** Whether it is a JSON object with {@code "errors":true}, as Elasticsearch sends with a 200. */
   boolean reportsErrors() {
-    return isJson ? reportsErrors : mentionsErrors;
+    boolean isSpoiled = !isJson || !json.getParsingContext().inRoot();
+    return reportsErrors || (isSpoiled && awaitsErrors && mentionsErrors);
   }
 
   /** Whether it may be longer than its {@link #start}. */

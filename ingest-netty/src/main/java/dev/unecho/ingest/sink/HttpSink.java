@@ -20,7 +20,6 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
-import java.net.http.HttpResponse.BodyHandlers;
 import java.net.http.HttpTimeoutException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -87,16 +86,14 @@ final class HttpSink implements Sink {
                 ? request(url, NDJSON, lines(parcel))
                 : request(otlp.target(url), otlp.contentType(), otlp.body()),
             reply);
+    boolean isWhole = reply.inflate();
     if (response.statusCode() / 100 != 2) {
       throw failure(response, reply, parcel);
     }
     blame.taken(System.nanoTime());
-    boolean zipped = response.headers().allValues("Content-Encoding").contains("gzip");
-    requireNoErrors(zipped ? reply.gunzip() : reply, otlp);
-  }
-
-  private static void requireNoErrors(HttpReply reply, @Nullable OtlpRequest otlp)
-      throws SinkException {
+    if (!isWhole) {
+      throw SinkException.refused("its reply in gzip is damaged, or too long to read");
+    }
     // Only a long list of errors makes an OTLP reply too long to read.
     boolean rejected = otlp != null && (reply.isCut() || otlp.isRejectedBy(reply.start()));
     if (rejected || reply.reportsErrors()) {
@@ -157,9 +154,7 @@ final class HttpSink implements Sink {
 
   /** The client's own timeout ends at the reply's head, and a body can stall too. */
   private HttpResponse<Void> post(HttpRequest request, HttpReply reply) throws IOException {
-    Future<HttpResponse<Void>> exchange =
-        client.sendAsync(
-            request, BodyHandlers.ofByteArrayConsumer(part -> part.ifPresent(reply::append)));
+    Future<HttpResponse<Void>> exchange = client.sendAsync(request, reply::receive);
     try {
       return exchange.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
     } catch (ExecutionException e) {

@@ -212,6 +212,10 @@ class OtlpForwardingTest {
         "`\n\3\22\1x` | 200",
         "{'partialSuccess':{'rejectedLogRecords':'0','errorMessage':'\377 1'}} | 200",
         "{'sinceStart':{'rejectedLogRecords':1}} | 200",
+        "{'partialSuccess':{},'sinceStart':{'rejectedLogRecords':1}} | 200",
+        "{'partialSuccess':{'errorMessage':'so far rejected_log_records: 5'}} | 200",
+        "{'partialSuccess':{'rejectedLogRecords':null}} | 200",
+        "{'rejectedLogRecords':{'today':[1]}} | 200",
         "OK | 200"
       })
   void rejectionIsHeardHoweverBadlyTheRestIsWritten(String reply, int status) throws Exception {
