@@ -65,8 +65,12 @@ final class EngineOptions {
   /** Opens the engine of a job: it starts small, and its state counts only once it is saved. */
   Deduplicator openStaged(String keyDefinition, RecordReader reader) {
     Long memoryBytes = rule.memoryBytes;
-    // A stored state keeps its size whatever the input, since a smaller one would forget keys.
-    if (memoryBytes != null && state == null) {
+    if (memoryBytes != null) {
+      // A stored state keeps its size whatever the input, since a smaller one would forget keys.
+      UsageException.require(
+          state == null || reader.memoryLeftOf(Long.MAX_VALUE) == Long.MAX_VALUE,
+          "this input needs some of --memory, which --state cannot spare; pipe a file of"
+              + " 'zstd --long' through 'zstd -d', or drop columns from a wide Parquet table");
       memoryBytes = reader.memoryLeftOf(memoryBytes);
     }
     Deduplicator.Builder builder =

@@ -7,6 +7,7 @@ import java.util.Stack;
 import picocli.CommandLine.IParameterConsumer;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
 
 /**
  * Takes file names up to the next option in one step. Picocli copies all the remaining words for
@@ -17,6 +18,10 @@ final class FileWords implements IParameterConsumer {
   public void consumeParameters(Stack<String> words, ArgSpec files, CommandSpec command) {
     List<Path> paths = new ArrayList<>(files.<List<Path>>getValue());
     do {
+      // An empty word, as from an unset variable, would stand for the working directory.
+      if (words.peek().isEmpty()) {
+        throw new ParameterException(command.commandLine(), "a FILE has an empty name");
+      }
       paths.add(Path.of(words.pop()));
     } while (!words.isEmpty() && !words.peek().startsWith("-"));
     files.setValue(paths);

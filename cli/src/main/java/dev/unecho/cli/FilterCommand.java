@@ -7,6 +7,7 @@ import dev.unecho.pipeline.filter.FilterJob;
 import dev.unecho.records.Fields;
 import dev.unecho.records.Input;
 import dev.unecho.records.RecordReader;
+import dev.unecho.records.ZstdWindow;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -78,9 +79,11 @@ final class FilterCommand implements Callable<Integer> {
     requireClock(inputs);
     boolean live = !inputs.stream().allMatch(FilterCommand::isAtRest);
     to.check(files, live);
+    ZstdWindow window = ZstdWindow.allowedFor(inputs, engine.rule.memoryBytes);
     Stats stats;
     try (var onSignal = new OnSignal();
-        var reader = RecordReader.open(inputs, records.readOptions(), fields);
+        var reader =
+            RecordReader.open(inputs, records.readOptions().withZstdWindow(window), fields);
         var seen = engine.openStaged(fields.definition(reader.format()), reader);
         var progress =
             Progress.start("filter", reader.totalBytes(), reader::bytesRead, to.printsRecords())) {

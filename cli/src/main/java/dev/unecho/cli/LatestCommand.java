@@ -35,6 +35,7 @@ final class LatestCommand implements Callable<Integer> {
   @Parameters(
       paramLabel = "FILE",
       arity = "1..*",
+      parameterConsumer = FileWords.class,
       description = "Files, directories (read in path order), or - for standard input.")
   List<Path> files = List.of();
 

@@ -2,6 +2,7 @@ package dev.unecho.cli;
 
 import dev.unecho.records.Format;
 import dev.unecho.records.ReadOptions;
+import dev.unecho.records.ZstdWindow;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +52,8 @@ final class RecordOptions {
   @Nullable String encoding;
 
   ReadOptions readOptions() {
-    return new ReadOptions(format, separator(), !noHeader, charset(), headerLine, quotes);
+    return new ReadOptions(
+        format, separator(), !noHeader, charset(), headerLine, quotes, ZstdWindow.WIDEST);
   }
 
   private @Nullable Character separator() {

@@ -52,7 +52,9 @@ class LatestIT {
     String filter = "filter --key c0 t.parquet -o o.ndjson --memory 2m";
 
     assertThat(Unecho.run(folder, filter.split(" ")).stderr()).contains("--memory 3m");
-    run(filter + " --state seen");
+    assertThat(Unecho.run(folder, (filter + " --state seen").split(" ")).stderr())
+        .contains("which --state cannot spare");
+    run(filter.replace("2m", "3m"));
 
     assertThat(Files.readAllLines(folder.resolve("o.ndjson"))).hasSize(1);
   }

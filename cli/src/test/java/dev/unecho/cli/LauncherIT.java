@@ -79,17 +79,18 @@ class LauncherIT {
 
   @ParameterizedTest
   @CsvSource({
-    "--key id small -o out, true",
-    "small large, false",
-    "--arrival-time large small, false",
-    "-o small, false",
-    "small -, false",
-    "small /dev/stdin, false",
-    "small --state=seen, false"
+    "--key id small.log -o out, true",
+    "small.log large.log, false",
+    "--arrival-time large.log small.log, false",
+    "-o small.log, false",
+    "small.log -, false",
+    "small.log /dev/stdin, false",
+    "small.log small.log.GZ, false",
+    "small.log --state=seen, false"
   })
   void onlyAJobThatIsSurelyShortGoesWithoutTheOptimizingCompiler(String words, boolean isShort)
       throws Exception {
-    shell("echo a >small && head -c 17000000 /dev/urandom >large");
+    shell("echo a | tee small.log >small.log.GZ && head -c 17000000 /dev/urandom >large.log");
     var command = Unecho.command(folder, ("filter " + words).split(" "));
     command.environment().put("UNECHO_JAVA_OPTS", "-XX:+PrintCommandLineFlags --dry-run");
 

@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.TypeConversionException;
 
@@ -37,6 +39,21 @@ class OptionsTest {
   void otherLengthsOfTimeAreRefused(String text) {
     assertThatThrownBy(() -> new DurationConverter().convert(text))
         .isInstanceOf(TypeConversionException.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"filter", "latest", "plan"})
+  void filesStandOnEitherSideOfOptionsAndNeedAName(String name) {
+    CommandLine parser = Main.allCommands();
+
+    parser.parseArgs(name, "a", "b c", "--key", "id", "-", "@d", "--", "-e", "f");
+
+    var command = parser.getSubcommands().get(name).getCommandSpec();
+    assertThat(command.positionalParameters().get(0).<List<Path>>getValue())
+        .map(Path::toString)
+        .containsExactly("a", "b c", "-", "@d", "-e", "f");
+    assertThatThrownBy(() -> parser.parseArgs(name, "a", ""))
+        .hasMessage("a FILE has an empty name");
   }
 
   @ParameterizedTest

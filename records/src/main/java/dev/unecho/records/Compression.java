@@ -36,10 +36,14 @@ public enum Compression {
 
   /** The plain bytes of a compressed stream, which may be several streams joined. */
   public InputStream decompress(InputStream in) throws IOException {
+    return decompress(in, ZstdWindow.WIDEST);
+  }
+
+  InputStream decompress(InputStream in, ZstdWindow window) throws IOException {
     return switch (this) {
       case NONE -> in;
       case GZIP -> new GZIPInputStream(new NeverDry(in), BUFFER_BYTES);
-      case ZSTD -> Zstd.decompress(in);
+      case ZSTD -> Zstd.decompress(in, window);
     };
   }
 
@@ -52,7 +56,7 @@ public enum Compression {
     };
   }
 
-  /** Whether a stream failed because its zstd window is past the library's limit of 128 MiB. */
+  /** Whether a stream failed because its zstd window is wider than allowed. */
   static boolean isWindowTooLarge(IOException failure) {
     return failure instanceof ZstdIOException zstd
         && zstd.getErrorCode() == com.github.luben.zstd.Zstd.errFrameParameterWindowTooLarge();
@@ -86,8 +90,8 @@ public enum Compression {
 
   /** A class of its own, so that the library is loaded only when it is needed. */
   private static final class Zstd {
-    static InputStream decompress(InputStream in) throws IOException {
-      return new ZstdInputStreamNoFinalizer(in);
+    static InputStream decompress(InputStream in, ZstdWindow window) throws IOException {
+      return new ZstdInputStreamNoFinalizer(in).setLongMax(window.log());
     }
 
     static OutputStream compress(OutputStream out) throws IOException {

@@ -137,9 +137,23 @@ final class HeaderSearch {
         && !header.sample().breaksWidthOn(later.line(), header.width())) {
       return false;
     }
+    if (row > MOST_TITLE_ROWS && continuesTable(header, later)) {
+      return false;
+    }
     return Columns.required(fields).isEmpty()
         ? sample.filled(row) > header.width() && opensTable(sample, row)
         : sample.hasNames(row) && !sample.cells(row).equals(header.sample().cells(header.row()));
+  }
+
+  /** Whether a row is data: it has a number, unlike the header, and it and all between fit that. */
+  private static boolean continuesTable(Choice header, Choice later) {
+    CsvSample sample = header.sample();
+    return later.sample() == sample
+        && sample.hasNumber(later.row())
+        && !sample.hasNumber(header.row())
+        && sample.filled(later.row()) <= sample.filled(header.row())
+        && IntStream.rangeClosed(header.row(), later.row())
+            .allMatch(row -> sample.hasWidth(row, header.width()));
   }
 
   /** Whether a row holds names, above one as wide, and has an empty row above or numbers below. */

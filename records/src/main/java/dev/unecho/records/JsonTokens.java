@@ -31,21 +31,12 @@ public final class JsonTokens {
   private int end;
   private boolean escaped;
 
-  /** Whether the bytes are one JSON value, and so may be opened. */
-  public static boolean isValid(byte[] json) {
-    return new JsonScanner().isValid(withSlack(json, 0, json.length), 0, json.length);
-  }
-
   /** Starts before the first token. The range is copied if it lies at the end of its array. */
   public void open(byte[] json, int offset, int length) {
     boolean hasSlack = json.length - offset - length >= Words.SLACK;
-    bytes = hasSlack ? json : withSlack(json, offset, length);
+    bytes = hasSlack ? json : Arrays.copyOfRange(json, offset, offset + length + 1 + Words.SLACK);
     position = hasSlack ? offset : 0;
     limit = position + length;
-  }
-
-  private static byte[] withSlack(byte[] json, int offset, int length) {
-    return Arrays.copyOfRange(json, offset, offset + length + 1 + Words.SLACK);
   }
 
   /** Moves to the next token. There must be one. */

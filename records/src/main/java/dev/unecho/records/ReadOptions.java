@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param encoding of the text, in the inputs and so in the outputs
  * @param headerLine the line of a CSV's header, counted from 1, or null to find it
  * @param quotes whether cells may be quoted, or null to go by the separator
+ * @param zstdWindow the widest that an input may have
  */
 public record ReadOptions(
     @Nullable Format format,
@@ -21,7 +22,8 @@ public record ReadOptions(
     boolean header,
     Charset encoding,
     @Nullable Integer headerLine,
-    @Nullable Boolean quotes) {
+    @Nullable Boolean quotes,
+    ZstdWindow zstdWindow) {
 
   public static final ReadOptions DEFAULTS =
       new ReadOptions(null, null, true, StandardCharsets.UTF_8);
@@ -43,12 +45,17 @@ public record ReadOptions(
   /** Options that leave the header's line and the quoting to be found. */
   public ReadOptions(
       @Nullable Format format, @Nullable Character separator, boolean header, Charset encoding) {
-    this(format, separator, header, encoding, null, null);
+    this(format, separator, header, encoding, null, null, ZstdWindow.WIDEST);
   }
 
   /** These options with a stated quoting. */
   public ReadOptions withQuotes(@Nullable Boolean stated) {
-    return new ReadOptions(format, separator, header, encoding, headerLine, stated);
+    return new ReadOptions(format, separator, header, encoding, headerLine, stated, zstdWindow);
+  }
+
+  /** These options with another bound on zstd's window. */
+  public ReadOptions withZstdWindow(ZstdWindow widest) {
+    return new ReadOptions(format, separator, header, encoding, headerLine, quotes, widest);
   }
 
   /** The one format of these inputs: as stated, else by extension, else by what the options say. */

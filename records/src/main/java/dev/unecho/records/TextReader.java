@@ -181,7 +181,7 @@ final class TextReader implements RecordReader {
   /** Returns null for a table that has no rows at all. */
   private @Nullable Source open(Input input, AtomicLong counter) {
     try {
-      InputStream text = TextStream.open(input, options.encoding(), counter);
+      InputStream text = TextStream.open(input, options, counter);
       if (isTable()) {
         return openTable(input, text);
       }
@@ -212,10 +212,7 @@ final class TextReader implements RecordReader {
 
   private RecordException unreadable(String name, IOException cause) {
     if (Compression.isWindowTooLarge(cause)) {
-      return RecordException.failure(
-          name
-              + " has a zstd window over the limit of 128 MiB; pipe it through 'zstd -d --long=31'",
-          cause);
+      return RecordException.failure(options.zstdWindow().refusal(name), cause);
     }
     return cause instanceof CharacterCodingException
         ? RecordException.failure(
@@ -249,6 +246,11 @@ final class TextReader implements RecordReader {
   @Override
   public @Nullable CsvLayout csv() {
     return csv;
+  }
+
+  @Override
+  public long memoryLeftOf(long memoryBytes) {
+    return options.zstdWindow().takeFrom(memoryBytes);
   }
 
   @Override

@@ -16,6 +16,9 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Opens an input as UTF-8 text. Every layer gives what it has rather than wait for more. */
 final class TextStream {
+  /** How many bytes {@link #compression} may push back. */
+  static final int START_BYTES = 4;
+
   private static final byte[] GZIP_START = {0x1F, (byte) 0x8B};
   private static final byte[] ZSTD_START = {0x28, (byte) 0xB5, 0x2F, (byte) 0xFD};
   private static final byte[] UTF_16LE_START = {(byte) 0xFF, (byte) 0xFE};
@@ -24,15 +27,17 @@ final class TextStream {
   private TextStream() {}
 
   /** Adds the stored bytes to {@code bytesRead} as they are read. */
-  static InputStream open(Input input, Charset encoding, AtomicLong bytesRead) throws IOException {
+  static InputStream open(Input input, ReadOptions options, AtomicLong bytesRead)
+      throws IOException {
+    Charset encoding = options.encoding();
     PushbackInputStream stored =
-        new PushbackInputStream(new Counted(input.open(), bytesRead), ZSTD_START.length);
+        new PushbackInputStream(new Counted(input.open(), bytesRead), START_BYTES);
     try {
       if (encoding.equals(UTF_8)
           && (startsWith(stored, UTF_16LE_START) || startsWith(stored, UTF_16BE_START))) {
         throw RecordException.usage(input.name() + " is not UTF-8; state --encoding UTF-16");
       }
-      InputStream plain = compression(input, stored).decompress(stored);
+      InputStream plain = compression(input, stored).decompress(stored, options.zstdWindow());
       return encoding.equals(UTF_8) ? plain : new Recoded(plain, encoding);
     } catch (IOException | RecordException e) {
       stored.close();
@@ -41,7 +46,7 @@ final class TextStream {
   }
 
   /** A pipe has no extension, so the first bytes count too. */
-  private static Compression compression(Input input, PushbackInputStream in) throws IOException {
+  static Compression compression(Input input, PushbackInputStream in) throws IOException {
     if (startsWith(in, GZIP_START)) {
       return Compression.GZIP;
     }

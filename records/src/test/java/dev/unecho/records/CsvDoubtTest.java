@@ -68,6 +68,13 @@ class CsvDoubtTest {
   }
 
   @Test
+  void aRowOfDataThatHoldsTheKeysNameIsNoRival() throws IOException {
+    String rows = "id,state\n" + "1,CA\n".repeat(40);
+    assertThat(outcome(rows + "\n2,ID\n", ReadOptions.DEFAULTS, ID)).endsWith(rows + "2,ID\n");
+    assertThat(outcome(rows + "\n2,ID,3\n", ReadOptions.DEFAULTS, ID)).contains("on line 43");
+  }
+
+  @Test
   void aHeaderUnderLongTitlesIsFoundOrAskedFor() throws IOException {
     String title = "t".repeat(1000) + "\n";
     String table = "v,id\nx,1\n";
@@ -353,7 +360,7 @@ class CsvDoubtTest {
   }
 
   private static ReadOptions headerOn(int line) {
-    return new ReadOptions(null, null, true, UTF_8, line, null);
+    return new ReadOptions(null, null, true, UTF_8, line, null, ZstdWindow.WIDEST);
   }
 
   private List<Input> files(String one, String other) throws IOException {

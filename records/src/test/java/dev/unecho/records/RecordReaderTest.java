@@ -14,6 +14,7 @@ import java.nio.channels.Pipe;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -141,6 +142,20 @@ class RecordReaderTest {
     assertThat(read("a.zst", withZstdWindow(27), UTF_8).text()).isEqualTo("a\n");
     assertThatThrownBy(() -> read("a.zst", withZstdWindow(28), UTF_8))
         .hasMessageStartingWith("a.zst has a zstd window over the limit of 128 MiB");
+  }
+
+  @Test
+  void theWidestWindowIsFoundByContentAndBindsLaterFrames() throws IOException {
+    Path joined = Files.write(directory.resolve("joined"), withZstdWindow(25));
+    Files.write(joined, withZstdWindow(26), StandardOpenOption.APPEND);
+    List<Input> inputs = Input.all(List.of(Files.writeString(directory.resolve("a"), "a"), joined));
+
+    ZstdWindow window = ZstdWindow.allowedFor(inputs, 25L << 20);
+
+    assertThat(window.takeFrom(25 << 20)).isEqualTo(1 << 20);
+    ReadOptions options = ReadOptions.DEFAULTS.withZstdWindow(window);
+    assertThatThrownBy(() -> Reading.of(inputs, options, Fields.WHOLE_RECORD))
+        .hasMessageContaining("joined has a zstd window over the 32 MiB that --memory leaves");
   }
 
   private static byte[] withZstdWindow(int log) throws IOException {

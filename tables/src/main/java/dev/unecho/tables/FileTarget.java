@@ -9,6 +9,7 @@ import dev.unecho.records.OutputFile;
 import dev.unecho.records.ReadOptions;
 import dev.unecho.records.RecordException;
 import dev.unecho.records.RecordReader;
+import dev.unecho.records.ZstdWindow;
 import dev.unecho.records.parquet.ColumnType;
 import dev.unecho.records.parquet.ParquetSchema;
 import dev.unecho.tables.layout.Layout;
@@ -27,14 +28,16 @@ import java.util.function.Consumer;
 final class FileTarget implements Target {
   private final Path path;
   private final Job job;
+  private final ZstdWindow window;
   private final Scratch scratch;
   private final TargetLock lock;
   private final OutputFile file;
   private boolean changed;
 
-  FileTarget(Path path, Job job, Scratch scratch, Consumer<String> log) {
+  FileTarget(Path path, Job job, ZstdWindow window, Scratch scratch, Consumer<String> log) {
     this.path = path;
     this.job = job;
+    this.window = window;
     this.scratch = scratch;
     if (Files.exists(path) && !Files.isRegularFile(path)) {
       throw RecordException.usage("--into " + path + " is not a regular file");
@@ -63,7 +66,8 @@ final class FileTarget implements Target {
       Character separator = job.read().header() ? null : job.read().separator();
       var options =
           new ReadOptions(format, separator, job.read().header(), job.read().encoding())
-              .withQuotes(format == delta.format() ? job.read().quotes() : null);
+              .withQuotes(format == delta.format() ? job.read().quotes() : null)
+              .withZstdWindow(window);
       Inputs stored = new Inputs(List.of(path), options, scratch);
       Layout layout;
       try (RecordReader reader = stored.open(delta.order().fields())) {
@@ -94,7 +98,8 @@ final class FileTarget implements Target {
     try (table) {
       layout.newWriter(table, scratch).finish();
     }
-    return new Inputs("the new target", table, new ReadOptions(format, null, true, UTF_8), scratch);
+    var options = new ReadOptions(format, null, true, UTF_8).withZstdWindow(window);
+    return new Inputs("the new target", table, options, scratch);
   }
 
   private Merge create(Layout layout, Delta delta) throws IOException {

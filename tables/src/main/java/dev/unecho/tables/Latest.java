@@ -1,7 +1,9 @@
 package dev.unecho.tables;
 
 import dev.unecho.pipeline.Stats;
+import dev.unecho.records.Input;
 import dev.unecho.records.RecordException;
+import dev.unecho.records.ZstdWindow;
 import dev.unecho.tables.spill.RowMarks;
 import dev.unecho.tables.spill.Scratch;
 import java.io.IOException;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Latest implements AutoCloseable {
   private final Job job;
+  private final ZstdWindow targetWindow;
   private final Scratch scratch;
   private final Inputs inputs;
   private final long totalBytes;
@@ -41,9 +44,17 @@ public final class Latest implements AutoCloseable {
       job.to().checkApartFrom(target, "the file of --into");
     }
     scratch = new Scratch(job.memoryBytes(), job.temporaryDirectory());
-    inputs = new Inputs(files, job.read(), scratch);
+    ZstdWindow window = zstdWindow(files);
+    targetWindow = zstdWindow(target == null ? List.of() : List.of(target));
+    // Each reader pays for itself, but these two may be open at once.
+    scratch.shareWith(given -> targetWindow.takeFrom(window.takeFrom(given)));
+    inputs = new Inputs(files, job.read().withZstdWindow(window), scratch);
     totalBytes = inputs.totalBytes();
     meter = new Meter(totalBytes);
+  }
+
+  private ZstdWindow zstdWindow(List<Path> files) {
+    return ZstdWindow.allowedFor(files.stream().map(Input::of).toList(), job.memoryBytes());
   }
 
   /** Returns the size of the inputs. */
@@ -86,7 +97,9 @@ public final class Latest implements AutoCloseable {
       return null;
     }
     Path file = into.file();
-    return file == null ? new PostgresTarget(into) : new FileTarget(file, job, scratch, log);
+    return file == null
+        ? new PostgresTarget(into)
+        : new FileTarget(file, job, targetWindow, scratch, log);
   }
 
   private Ranking rank(Consumer<String> log) throws IOException {
