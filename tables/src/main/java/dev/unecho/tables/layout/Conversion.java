@@ -78,8 +78,8 @@ public final class Conversion {
     return switch (type) {
       case DATE -> inUtc(formatStated ? cell : withDashes(cell));
       case TIMESTAMP, INSTANT -> inUtc(cell);
-      case TEXT -> cell.kind() == Kind.TEXT ? cell : Cell.text(cell.text());
-      default -> cell;
+      case TEXT -> HalfPairs.spellOut(cell.kind() == Kind.TEXT ? cell : Cell.text(cell.text()));
+      default -> HalfPairs.spellOut(cell);
     };
   }
 

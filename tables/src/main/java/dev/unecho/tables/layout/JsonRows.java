@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.unecho.records.ByteBuilder;
 import dev.unecho.records.Chunk;
 import dev.unecho.records.Fields;
@@ -115,8 +116,11 @@ final class JsonRows implements Layout {
       out.append(before);
       out.append(quotedName(member.getKey()));
       out.append(':');
-      byte[] text = cell.text().getBytes(UTF_8);
-      append(cell.kind(), text, 0, text.length, out);
+      if (cell.kind() == Kind.TEXT) {
+        appendText(cell.text(), out);
+      } else {
+        out.append(cell.text().getBytes(UTF_8));
+      }
       before = ',';
     }
     out.append((cells.isEmpty() ? "{}\n" : "}\n").getBytes(UTF_8));
@@ -186,10 +190,19 @@ final class JsonRows implements Layout {
   }
 
   private static byte[] quoted(String name) {
-    byte[] text = name.getBytes(UTF_8);
     ByteBuilder json = new ByteBuilder();
-    JsonLine.appendText(text, 0, text.length, json);
+    appendText(name, json);
     return json.toArray();
+  }
+
+  private static void appendText(String text, ByteBuilder out) {
+    if (HalfPairs.mayBeIn(text)) {
+      String escaped = new String(JsonStringEncoder.getInstance().quoteAsString(text));
+      out.append(('"' + HalfPairs.spellOut(escaped) + '"').getBytes(UTF_8));
+    } else {
+      byte[] bytes = text.getBytes(UTF_8);
+      JsonLine.appendText(bytes, 0, bytes.length, out);
+    }
   }
 
   private static RecordException noObject(Chunk chunk, int record) {
