@@ -42,7 +42,6 @@ final class FileMerge {
   private final Scratch scratch;
   private final List<String> deltaColumns;
   private final ByteBuilder text = new ByteBuilder();
-  private final Chunk single = new Chunk();
   private long updated;
   private long unchanged;
   private long ties;
@@ -133,6 +132,7 @@ final class FileMerge {
     RowRanker ranker = new RowRanker(after.newParser(order.fields()), order);
     RankSort.Writer entries = sort.newWriter();
     Respelling respelling = new Respelling(delta.layout(), delta.columns().keySet(), after, null);
+    Chunk single = new Chunk();
     ranker.enter(single);
     delta
         .rows()

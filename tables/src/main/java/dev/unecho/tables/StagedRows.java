@@ -32,11 +32,12 @@ final class StagedRows {
   private static final int NUMBER = 1;
   private static final int LENGTH = NUMBER + Long.BYTES;
   private static final int HEADER_BYTES = LENGTH + Integer.BYTES;
+  private static final int SHORT_ROW_BYTES = 64 << 10;
 
   private final Spool spool;
   private final ByteBuffer header = ByteBuffer.allocate(HEADER_BYTES);
   private final Chunk loaded = new Chunk();
-  private byte[] text = new byte[0];
+  private final byte[] shortRow = new byte[SHORT_ROW_BYTES];
 
   StagedRows(Scratch scratch) {
     spool = new Spool(scratch);
@@ -71,7 +72,8 @@ final class StagedRows {
   long load(long position) throws IOException {
     spool.read(position, header.array(), 0, HEADER_BYTES);
     int length = header.getInt(LENGTH);
-    text = text.length < length ? new byte[2 * length] : text;
+    // A long row must not stay in memory twice.
+    byte[] text = length <= SHORT_ROW_BYTES ? shortRow : new byte[length];
     spool.read(position + HEADER_BYTES, text, 0, length);
     loaded.clear();
     loaded.add(text, 0, length, number() + 1);
