@@ -54,6 +54,7 @@ record Delta(
           try (Replay replay = new Replay(ranking, added)) {
             meter.follow(replay.reader(), Meter.MERGED);
             replay.run(
+                true,
                 (row, rank, chunk, record) -> {
                   if (rank == 1) {
                     visitor.visit(row, chunk, record);

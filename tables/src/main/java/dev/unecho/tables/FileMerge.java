@@ -198,6 +198,7 @@ final class FileMerge {
     try (RecordReader reader = stored.open(order.fields())) {
       long row = 0;
       for (Chunk chunk = new Chunk(); reader.read(chunk); ) {
+        LongRows.makeRoom(chunk, scratch);
         for (int i = 0; i < chunk.size(); i++) {
           long mark = marks.get(row++);
           if (mark == 0 || !replace(chunk, i, mark, staged, writer)) {

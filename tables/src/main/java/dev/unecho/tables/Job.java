@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param by the columns that rank the rows of a key; remaining ties go to the later row
  * @param to the outputs; with a target, nothing goes to standard output
  * @param memoryBytes how much to hold in memory before spilling to {@code temporaryDirectory}; if
- *     null, 1 GiB and whatever a wide table takes
+ *     null, 1 GiB and whatever wide tables and long rows take
  */
 public record Job(
     List<Path> inputs,

@@ -96,7 +96,11 @@ final class Outputs implements AutoCloseable {
     Output<Chunk> first = open(winners, replay);
     Output<Chunk> beaten = open(losers, replay);
     Output<Chunk> unreadable = openRejects(replay);
+    Format input = replay.reader().format();
+    boolean converts =
+        files.stream().anyMatch(file -> file != stats && formatOf(file, replay) != input);
     replay.run(
+        converts,
         (row, rank, chunk, record) -> {
           Output<Chunk> output = routes.pick(row, rank, first, beaten, unreadable);
           if (output != null) {

@@ -14,7 +14,8 @@ import java.util.List;
  * @param order as it was settled by what the rows hold
  * @param ranks for each row that is beaten, its rank; for the others, 0
  */
-record Ranking(Inputs inputs, Order order, Scan.Policy policy, Scan scan, RowMarks ranks) {
+record Ranking(
+    Inputs inputs, Order order, Scan.Policy policy, Scan scan, RowMarks ranks, Scratch scratch) {
   /**
    * Ranks all rows.
    *
@@ -46,6 +47,6 @@ record Ranking(Inputs inputs, Order order, Scan.Policy policy, Scan scan, RowMar
           sort.visit(orderLosers, (row, rank, best, tied) -> marks.set(row, rank));
           marks.close();
         });
-    return new Ranking(inputs, order, policy, scan, ranks);
+    return new Ranking(inputs, order, policy, scan, ranks, scratch);
   }
 }

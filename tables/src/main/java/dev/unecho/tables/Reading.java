@@ -6,6 +6,9 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /**
  * One pass of the crew over a reader. Each member in turn takes the next batch of rows, and works
@@ -26,6 +29,10 @@ final class Reading {
 
   private final RecordReader reader;
   private final Object turn = new Object();
+
+  /** Members share it while they work, but one with a long row works alone. */
+  private final ReadWriteLock floor = new ReentrantReadWriteLock();
+
   private long rows;
   private long rowsDone;
   private volatile boolean stopped;
@@ -36,31 +43,47 @@ final class Reading {
 
   /** Takes a worker for each member of the crew, and returns the number of rows read. */
   long run(List<? extends Worker> workers) throws IOException {
-    Crew.run(member -> serve(workers.get(member)));
+    Crew.run(member -> serve(workers.get(member), workers.get(0)));
     return rows;
   }
 
-  private void serve(Worker worker) throws IOException {
+  /** A worker's buffers stay as large as its longest row, so one worker gets all the long rows. */
+  private void serve(Worker own, Worker forLongRows) throws IOException {
     List<Chunk> chunks = new ArrayList<>();
     boolean failed = true;
     try {
-      while (true) {
-        int count;
-        long firstRow;
-        synchronized (this) {
-          firstRow = rows;
-          count = fill(chunks);
-        }
-        if (count == 0) {
-          break;
-        }
-        worker.work(chunks.subList(0, count), firstRow);
+      while (takeBatch(chunks, own, forLongRows)) {
+        chunks.forEach(Chunk::clear);
       }
       failed = false;
     } finally {
       if (failed) {
         stop();
       }
+    }
+  }
+
+  private boolean takeBatch(List<Chunk> chunks, Worker own, Worker forLongRows) throws IOException {
+    int count;
+    long firstRow;
+    boolean isLong;
+    Lock place;
+    synchronized (this) {
+      firstRow = rows;
+      count = fill(chunks);
+      if (count == 0) {
+        return false;
+      }
+      isLong = LongRows.areIn(chunks.get(count - 1));
+      place = isLong ? floor.writeLock() : floor.readLock();
+      // Taken in the order of the rows, since a batch may wait for the earlier ones.
+      place.lock();
+    }
+    try {
+      (isLong ? forLongRows : own).work(chunks.subList(0, count), firstRow);
+      return true;
+    } finally {
+      place.unlock();
     }
   }
 

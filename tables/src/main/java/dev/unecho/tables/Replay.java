@@ -65,6 +65,7 @@ final class Replay implements AutoCloseable {
     MemberSurvey survey = new MemberSurvey();
     try (Replay another = new Replay(ranking, added)) {
       another.run(
+          true,
           (row, rank, chunk, record) -> {
             if (rank != UNREADABLE && rank <= worstRank) {
               survey.add(layout.read(chunk, record));
@@ -74,12 +75,17 @@ final class Replay implements AutoCloseable {
     return survey.columns();
   }
 
-  /** Reads to the end. It can be called once. */
-  void run(Visitor visitor) throws IOException {
+  /**
+   * Reads to the end. It can be called once.
+   *
+   * @param takesApart whether the visitor does more with a row than copy it
+   */
+  void run(boolean takesApart, Visitor visitor) throws IOException {
+    boolean rebuilds = takesApart || !addedColumns.isEmpty() || reader instanceof ParquetReader;
     Reading reading = new Reading(reader);
     List<Member> members = new ArrayList<>();
     while (members.size() < Crew.SIZE) {
-      members.add(new Member(reading, visitor));
+      members.add(new Member(reading, visitor, rebuilds));
     }
     reading.run(members);
     ranking.inputs().requireUnchanged();
@@ -142,6 +148,7 @@ final class Replay implements AutoCloseable {
   private final class Member implements Reading.Worker {
     private final Reading reading;
     private final Visitor visitor;
+    private final boolean rebuilds;
     private final Standing standing = new Standing();
     private final List<String> names = List.copyOf(addedColumns.keySet());
     private final Layout layout = Layout.of(reader);
@@ -149,9 +156,10 @@ final class Replay implements AutoCloseable {
     private final ByteBuilder text = new ByteBuilder();
     private long[] ranks = new long[0];
 
-    Member(Reading reading, Visitor visitor) {
+    Member(Reading reading, Visitor visitor, boolean rebuilds) {
       this.reading = reading;
       this.visitor = visitor;
+      this.rebuilds = rebuilds;
     }
 
     @Override
@@ -169,6 +177,9 @@ final class Replay implements AutoCloseable {
     }
 
     private void prepare(Chunk chunk, Chunk longer, long firstRow, int done) throws IOException {
+      if (rebuilds) {
+        LongRows.makeRoom(chunk, ranking.scratch());
+      }
       standing.enter(chunk, firstRow + done + chunk.size());
       longer.clear();
       longer.source(chunk.source());

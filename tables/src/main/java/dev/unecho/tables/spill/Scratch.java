@@ -24,6 +24,8 @@ public final class Scratch implements Closeable {
   private static final long DEFAULT_MEMORY_BYTES = 1 << 30;
 
   private final @Nullable Long givenBytes;
+  private long sharedBytes;
+  private long setAsideBytes;
   private long memoryBytes;
   private final Path directory;
   private final Map<Long, ByteBuffer> slabs = new ConcurrentHashMap<>();
@@ -34,7 +36,8 @@ public final class Scratch implements Closeable {
   public Scratch(@Nullable Long givenBytes, Path directory) {
     this.givenBytes = givenBytes;
     this.directory = directory;
-    memoryBytes = givenBytes == null ? DEFAULT_MEMORY_BYTES : givenBytes;
+    sharedBytes = givenBytes == null ? DEFAULT_MEMORY_BYTES : givenBytes;
+    memoryBytes = sharedBytes;
   }
 
   /**
@@ -42,7 +45,30 @@ public final class Scratch implements Closeable {
    * Call it while no other thread uses this.
    */
   public void shareWith(LongUnaryOperator other) {
-    long left = givenBytes == null ? memoryBytes : other.applyAsLong(givenBytes);
+    if (givenBytes != null) {
+      sharedBytes = Math.min(sharedBytes, other.applyAsLong(givenBytes));
+      shrink();
+    }
+  }
+
+  /**
+   * Gives up so much in all, beyond what is shared, or returns false if that leaves nothing. Call
+   * it while no other thread uses this.
+   */
+  public boolean setAside(long bytes) {
+    if (givenBytes == null) {
+      return true;
+    }
+    if (bytes >= sharedBytes) {
+      return false;
+    }
+    setAsideBytes = Math.max(setAsideBytes, bytes);
+    shrink();
+    return true;
+  }
+
+  private void shrink() {
+    long left = Math.max(1, sharedBytes - setAsideBytes);
     if (left >= memoryBytes) {
       return;
     }

@@ -1,0 +1,65 @@
+package dev.unecho.tables;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LongRowsTest {
+  private static final String HEADER = "id,v,text\n";
+  private static final String LONG_ROW = "long,1," + "x".repeat((4 << 20) + 1000) + "\n";
+  private static final String WITH_16_MIB = " --key id --by v --memory " + (16 << 20);
+
+  private Trial trial;
+
+  @BeforeEach
+  void useFolder(@TempDir Path folder) throws IOException {
+    trial = new Trial(folder);
+    trial.file("long.csv", HEADER + LONG_ROW).file("short.csv", HEADER + "a,1,x\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "long.csv --into short.csv",
+        "short.csv --into long.csv",
+        "long.csv -o out.parquet",
+        "long.csv -o out.csv --rank r"
+      })
+  void toRewriteOneNeedsMemoryThatTheRefusalNames(String job) throws IOException {
+    assertThatThrownBy(() -> trial.run(job + WITH_16_MIB))
+        .hasMessageContainingAll("long.csv has a row of 5 MiB", "add 16m");
+    assertThat(trial.names()).containsExactlyInAnyOrder("long.csv", "short.csv");
+    assertThat(trial.text("short.csv")).isEqualTo(HEADER + "a,1,x\n");
+  }
+
+  @Test
+  void toCopyOneNeedsNone() throws IOException {
+    assertThat(trial.output("long.csv" + WITH_16_MIB)).isEqualTo(HEADER + LONG_ROW);
+  }
+
+  @Test
+  void whatTheSortHoldsMovesToDiskToMakeRoom() throws IOException {
+    String rows = HEADER + rows(0, 60_000, 1) + LONG_ROW + rows(60_000, 120_000, 1);
+    trial.file("d.csv", rows + rows(0, 120_000, 0));
+
+    Report report = trial.run("d.csv --into t.csv --key id --by v --memory " + (17 << 20));
+
+    assertThat(report.spilledBytes()).isPositive();
+    assertThat(trial.text("t.csv")).isEqualTo(rows);
+  }
+
+  private static String rows(int from, int to, int version) {
+    return IntStream.range(from, to)
+        .mapToObj(id -> id + "," + version + ",x\n")
+        .collect(Collectors.joining());
+  }
+}
