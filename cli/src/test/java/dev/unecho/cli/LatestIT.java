@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -57,6 +58,28 @@ class LatestIT {
     run(filter.replace("2m", "3m"));
 
     assertThat(Files.readAllLines(folder.resolve("o.ndjson"))).hasSize(1);
+  }
+
+  /** The JVM takes about 80 MiB beside its heap, of the 256 that come on top of --memory. */
+  @Test
+  void theLongestRowsFitTheHeapOnFourThreads() throws Exception {
+    String text = "€" + "x".repeat((16 << 20) - 100);
+    try (var csv = Files.newBufferedWriter(folder.resolve("t.csv"))) {
+      csv.write("id,text\n");
+      for (int id = 0; id < 6; id++) {
+        csv.write(id + "," + text + "\n");
+      }
+    }
+    run("latest --key id t.csv -o t.parquet");
+
+    for (String job : List.of("latest --key id t.csv -o o.csv", "filter t.parquet -o o.parquet")) {
+      ProcessBuilder command = Unecho.command(folder, (job + " --memory 1m").split(" "));
+      command.environment().put("UNECHO_JAVA_OPTS", "-Xmx172m -XX:ActiveProcessorCount=4");
+      assertThat(Unecho.run(command, "")).as(job).isEqualTo(new Unecho.Result(0, "", ""));
+    }
+    run("latest o.parquet -o back.csv");
+    assertThat(Files.mismatch(folder.resolve("t.csv"), folder.resolve("o.csv"))).isEqualTo(-1);
+    assertThat(Files.mismatch(folder.resolve("t.csv"), folder.resolve("back.csv"))).isEqualTo(-1);
   }
 
   @Test

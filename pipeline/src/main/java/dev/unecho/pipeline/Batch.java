@@ -78,6 +78,7 @@ public final class Batch {
     while (size < records.size()) {
       accept(parser.parse(records, size), parser, arrivalMicros);
     }
+    parser.dropKey();
   }
 
   /** Sets what travels with the records that are added next. */

@@ -44,7 +44,7 @@ public final class ByteBuilder {
   }
 
   /** Clears a scratch buffer, and gives back the memory that a rare large record took. */
-  void reset() {
+  public void reset() {
     length = 0;
     shrinkTo(KEPT_BYTES);
   }

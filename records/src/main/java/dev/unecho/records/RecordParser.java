@@ -221,6 +221,11 @@ public abstract class RecordParser {
     return bare ? values[0].length() : key.length();
   }
 
+  /** Gives up the last key, which may be as large as its record. */
+  public final void dropKey() {
+    key.reset();
+  }
+
   /** The event time of a readable record, in microseconds since 1970, if the fields name one. */
   public final long timeMicros() {
     return timeMicros;

@@ -188,9 +188,9 @@ public final class ParquetReader implements RecordReader {
       ByteBuilder line = json.bytes();
       try {
         while (!areRead() && chunk.length() < CHUNK_BYTES && chunk.size() < CHUNK_ROWS) {
-          line.clear();
           spell();
           chunk.add(line.bytes(), 0, line.length(), group.firstInFile() + ++done);
+          line.reset();
         }
         if (areRead()) {
           Arrays.stream(columns).forEach(ColumnCursor::requireEnd);

@@ -106,6 +106,6 @@ final class Plain {
   }
 
   void clear() {
-    values.clear();
+    values.reset();
   }
 }
