@@ -12,9 +12,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.InflaterInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** How a body was compressed. */
-enum ContentEncoding {
+public enum ContentEncoding {
   IDENTITY,
   GZIP,
   DEFLATE,
@@ -27,15 +28,23 @@ enum ContentEncoding {
 
   static ContentEncoding of(HttpRequest head) throws Refusal {
     String name = head.headers().get(HttpHeaderNames.CONTENT_ENCODING, "");
+    ContentEncoding encoding = named(name);
+    if (encoding == null) {
+      throw new Refusal(
+          UNSUPPORTED_MEDIA_TYPE,
+          "the Content-Encoding '" + name + "' is not read; use gzip, zstd or none");
+    }
+    return encoding;
+  }
+
+  /** The encoding that a header's value names, or null if it is none that is read. */
+  public static @Nullable ContentEncoding named(String name) {
     return switch (Ascii.toLowerCase(name)) {
       case "", "identity" -> IDENTITY;
       case "gzip", "x-gzip" -> GZIP;
       case "deflate" -> DEFLATE;
       case "zstd" -> ZSTD;
-      default ->
-          throw new Refusal(
-              UNSUPPORTED_MEDIA_TYPE,
-              "the Content-Encoding '" + name + "' is not read; use gzip, zstd or none");
+      default -> null;
     };
   }
 
@@ -46,7 +55,8 @@ enum ContentEncoding {
         "the body is not valid %s: %s".formatted(Ascii.toLowerCase(name()), cause.getMessage()));
   }
 
-  InputStream decoder(InputStream in) throws IOException {
+  /** The body as it was before compression. Close it, since it can hold native memory. */
+  public InputStream decoder(InputStream in) throws IOException {
     return switch (this) {
       case IDENTITY -> in;
       case GZIP -> new GZIPInputStream(in, GZIP_BUFFER_BYTES);

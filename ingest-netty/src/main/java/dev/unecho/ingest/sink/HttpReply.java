@@ -8,14 +8,16 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.async.ByteArrayFeeder;
 import com.google.common.base.Ascii;
+import dev.unecho.ingest.http.ContentEncoding;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.http.HttpResponse.BodySubscriber;
 import java.net.http.HttpResponse.BodySubscribers;
 import java.net.http.HttpResponse.ResponseInfo;
 import java.util.regex.Pattern;
-import java.util.zip.GZIPInputStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The body of a sink's reply, read as it comes. Only its start is kept, since a bulk API's reply
@@ -26,10 +28,13 @@ final class HttpReply {
   private static final int KEPT_BYTES = 64 << 10;
   private static final int EXCERPT_CHARS = 200;
 
-  /** The JDK cannot be fed gzip in parts, so such a reply is kept whole. */
+  /** The decoders cannot be fed in parts, so a compressed reply is kept whole. */
   private static final int MOST_ZIPPED_BYTES = 4 << 20;
 
   private static final int MOST_INFLATED_BYTES = 64 << 20;
+
+  /** What tells compressed bytes from text: a control character, or a sequence that is no UTF-8. */
+  private static final Pattern BINARY = Pattern.compile("[\\p{Cntrl}&&\\S]|\\uFFFD");
 
   /** A sink may quote a record in its reply, and so spoil its JSON. Then its text has to tell. */
   private static final Pattern ERRORS = Pattern.compile("\"errors\"\\s*+:\\s*+true");
@@ -40,6 +45,10 @@ final class HttpReply {
   private final ByteArrayOutputStream zipped = new ByteArrayOutputStream();
   private final JsonParser json = JSON.createNonBlockingByteArrayParser();
   private boolean isJson = true;
+  private boolean isZippedCut;
+
+  /** Null if the reply names one that is not read. */
+  private @Nullable ContentEncoding encoding = ContentEncoding.IDENTITY;
 
   /** Whether an object was begun at the top, of which no "errors" has been read. */
   private boolean awaitsErrors;
@@ -51,26 +60,34 @@ final class HttpReply {
   HttpReply() throws IOException {}
 
   BodySubscriber<Void> receive(ResponseInfo head) {
-    String encoding = head.headers().firstValue("Content-Encoding").orElse("");
-    boolean isZipped = Ascii.toLowerCase(encoding).endsWith("gzip");
+    encoding =
+        ContentEncoding.named(String.join(",", head.headers().allValues("Content-Encoding")));
+    boolean isZipped = encoding != null && encoding != ContentEncoding.IDENTITY;
     return BodySubscribers.ofByteArrayConsumer(
         part -> part.ifPresent(isZipped ? this::keepZipped : this::append));
   }
 
   private void keepZipped(byte[] part) {
-    zipped.write(part, 0, Math.min(part.length, MOST_ZIPPED_BYTES - zipped.size()));
+    isZippedCut |= part.length > MOST_ZIPPED_BYTES - zipped.size();
+    if (!isZippedCut) {
+      zipped.writeBytes(part);
+    }
   }
 
-  /** Reads what came in gzip, if anything did, and says whether all of it could be read. */
+  /** Reads what came compressed, if anything did, and says whether all of it could be read. */
   boolean inflate() {
+    if (encoding == null) {
+      // Some servers put a charset, or "none", where the compression belongs.
+      return !BINARY.matcher(start.toString(UTF_8)).find();
+    }
     if (zipped.size() == 0) {
       return true;
     }
-    try (var in = new GZIPInputStream(new ByteArrayInputStream(zipped.toByteArray()))) {
+    try (InputStream in = encoding.decoder(new ByteArrayInputStream(zipped.toByteArray()))) {
       for (int bytes = 0; bytes <= MOST_INFLATED_BYTES; ) {
         byte[] part = in.readNBytes(KEPT_BYTES);
         if (part.length == 0) {
-          return true;
+          return !isZippedCut;
         }
         append(part);
         bytes += part.length;

@@ -92,7 +92,9 @@ final class HttpSink implements Sink {
     }
     blame.taken(System.nanoTime());
     if (!isWhole) {
-      throw SinkException.refused("its reply in gzip is damaged, or too long to read");
+      throw SinkException.refused(
+          "its compressed reply is damaged, too long, or not gzip, deflate or zstd; have it answer"
+              + " without compression");
     }
     // Only a long list of errors makes an OTLP reply too long to read.
     boolean rejected = otlp != null && (reply.isCut() || otlp.isRejectedBy(reply.start()));
@@ -138,7 +140,7 @@ final class HttpSink implements Sink {
     var request = HttpRequest.newBuilder(target).header("Content-Type", contentType);
     request.header("User-Agent", "unecho");
     headers.forEach(request::setHeader);
-    // Errors must not hide in a compression that is not read. Some sinks use gzip all the same.
+    // A compressed reply that cannot be read counts as a refusal. Some sinks compress all the same.
     return request.setHeader("Accept-Encoding", "identity");
   }
 

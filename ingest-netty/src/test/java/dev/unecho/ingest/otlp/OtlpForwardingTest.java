@@ -233,6 +233,7 @@ class OtlpForwardingTest {
   void replyThatDoesNotInflateVouchesForNothing() throws Exception {
     assertThat(statusAfterReply("gzip", new byte[] {0x1f})).isEqualTo(503);
     assertThat(statusAfterReply("gzip", new byte[0])).isEqualTo(200);
+    assertThat(statusAfterReply("br", new byte[] {0x1b})).isEqualTo(503);
   }
 
   private int statusAfterReply(String encoding, byte[] reply) throws Exception {
