@@ -136,6 +136,19 @@ class FilterIT {
   }
 
   @Test
+  void afterASignalAnOutputThatNobodyReadsIsGivenUpAloud() throws Exception {
+    Files.writeString(folder.resolve("in"), "a".repeat(4 << 20) + "\n");
+    Process process = start("filter in");
+    assertThat(process.getInputStream().read()).isEqualTo('a');
+
+    process.toHandle().destroy();
+
+    assertThat(process.waitFor()).isEqualTo(143);
+    assertThat(stderr())
+        .isEqualTo("unecho: gave up 5 s after the signal; the outputs are cut short\n");
+  }
+
+  @Test
   void aClosedOutputEndsTheRunQuietlyThoughTheInputStaysOpen() throws Exception {
     Process process = start("filter");
     process.getInputStream().close();
