@@ -25,6 +25,8 @@
         <include>bin/launch.sh</include>
         <include>docs/**</include>
         <include>examples/**</include>
+        <include>results/headline.*</include>
+        <include>results/report.html</include>
         <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>README.md</include>

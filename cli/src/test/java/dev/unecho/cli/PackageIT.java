@@ -9,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -23,6 +25,7 @@ class PackageIT {
   private static final String NAME = "unecho-" + System.getProperty("unecho.release");
   private static final List<String> AS_NOBODY =
       List.of("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups");
+  private static final Pattern RELATIVE_LINK = Pattern.compile("]\\(([\\w./-]+)[#)]");
   private static final String FIRST = "{\"id\":1,\"v\":1}\n";
   private static final String SECOND = "{\"id\":1,\"v\":2}\n";
 
@@ -80,6 +83,22 @@ class PackageIT {
         .filteredOn(jar -> !jar.startsWith("unecho-"))
         .isNotEmpty()
         .allSatisfy(jar -> assertThat(notices).contains(":" + jar.split("-\\d")[0] + ":"));
+  }
+
+  @Test
+  void eachLinkInTheManualLeadsToAFileOfTheRelease() throws IOException {
+    List<Path> pages;
+    try (Stream<Path> files = Files.walk(release)) {
+      pages = files.filter(file -> file.toString().endsWith(".md")).toList();
+    }
+    var targets = new ArrayList<Path>();
+    for (Path page : pages) {
+      RELATIVE_LINK
+          .matcher(Files.readString(page))
+          .results()
+          .forEach(link -> targets.add(page.resolveSibling(link.group(1))));
+    }
+    assertThat(targets).isNotEmpty().allSatisfy(target -> assertThat(target).exists());
   }
 
   @Test
