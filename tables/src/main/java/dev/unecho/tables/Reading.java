@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 
@@ -64,26 +63,37 @@ final class Reading {
   }
 
   private boolean takeBatch(List<Chunk> chunks, Worker own, Worker forLongRows) throws IOException {
-    int count;
     long firstRow;
-    boolean isLong;
-    Lock place;
+    List<Chunk> batch;
     synchronized (this) {
       firstRow = rows;
-      count = fill(chunks);
-      if (count == 0) {
+      batch = chunks.subList(0, fill(chunks));
+      if (batch.isEmpty()) {
         return false;
       }
-      isLong = LongRows.areIn(chunks.get(count - 1));
-      place = isLong ? floor.writeLock() : floor.readLock();
+      if (LongRows.areIn(batch.get(batch.size() - 1))) {
+        workAlone(forLongRows, batch, firstRow);
+        return true;
+      }
       // Taken in the order of the rows, since a batch may wait for the earlier ones.
-      place.lock();
+      floor.readLock().lock();
     }
     try {
-      (isLong ? forLongRows : own).work(chunks.subList(0, count), firstRow);
+      own.work(batch, firstRow);
       return true;
     } finally {
-      place.unlock();
+      floor.readLock().unlock();
+    }
+  }
+
+  /** Nobody reads on either: a pipe's bytes lie in the scratch space, which the work may shrink. */
+  private synchronized void workAlone(Worker worker, List<Chunk> batch, long firstRow)
+      throws IOException {
+    floor.writeLock().lock();
+    try {
+      worker.work(batch, firstRow);
+    } finally {
+      floor.writeLock().unlock();
     }
   }
 

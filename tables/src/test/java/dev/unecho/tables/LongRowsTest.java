@@ -3,8 +3,17 @@ package dev.unecho.tables;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.unecho.records.Fields;
+import dev.unecho.records.Input;
+import dev.unecho.records.ReadOptions;
+import dev.unecho.records.RecordReader;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
@@ -55,6 +64,25 @@ class LongRowsTest {
 
     assertThat(report.spilledBytes()).isPositive();
     assertThat(trial.text("t.csv")).isEqualTo(rows);
+  }
+
+  /** To make room for it moves what was kept of a pipe, from under anyone who reads that. */
+  @Test
+  void nobodyReadsOnWhileOneIsWorkedOn() throws IOException {
+    trial.file("three.csv", HEADER + LONG_ROW.repeat(3));
+    List<Input> input = List.of(Input.of(trial.folder().resolve("three.csv")));
+    List<Long> readMeanwhile = new CopyOnWriteArrayList<>();
+    try (var reader = RecordReader.open(input, ReadOptions.DEFAULTS, Fields.key("id"))) {
+      Reading.Worker worker =
+          (chunks, firstRow) -> {
+            long before = reader.bytesRead();
+            LockSupport.parkNanos(Duration.ofMillis(30).toNanos());
+            readMeanwhile.add(reader.bytesRead() - before);
+          };
+
+      assertThat(new Reading(reader).run(Collections.nCopies(Crew.SIZE, worker))).isEqualTo(3);
+    }
+    assertThat(readMeanwhile).containsOnly(0L);
   }
 
   private static String rows(int from, int to, int version) {

@@ -72,18 +72,19 @@ public final class Scratch implements Closeable {
     if (left >= memoryBytes) {
       return;
     }
+    slabs.forEach((index, slab) -> spillExcess(index * SLAB_BYTES, slab, left));
     memoryBytes = left;
-    slabs.forEach(this::spillExcess);
     if (slabs.keySet().removeIf(index -> index * SLAB_BYTES >= left)) {
       // Nothing else frees direct memory.
       System.gc();
     }
   }
 
-  private void spillExcess(long index, ByteBuffer slab) {
-    long start = index * SLAB_BYTES;
-    int kept = (int) Math.max(0, Math.min(slab.capacity(), memoryBytes - start));
-    for (ByteBuffer excess = slab.duplicate().position(kept); excess.hasRemaining(); ) {
+  /** A slab may reach past the memory in use. That part is stale: the file has its addresses. */
+  private void spillExcess(long start, ByteBuffer slab, long left) {
+    int used = (int) Math.min(slab.capacity(), memoryBytes - start);
+    int kept = (int) Math.max(0, Math.min(used, left - start));
+    for (ByteBuffer excess = slab.duplicate().limit(used).position(kept); excess.hasRemaining(); ) {
       spill(excess, start + excess.position());
     }
   }

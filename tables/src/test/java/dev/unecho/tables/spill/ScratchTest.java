@@ -26,4 +26,22 @@ class ScratchTest {
       }
     }
   }
+
+  @Test
+  void whatIsWrittenBetweenTwoMovesToDiskIsKept(@TempDir Path folder) throws IOException {
+    byte[] written = new byte[3000];
+    try (Scratch scratch = new Scratch((long) written.length, folder)) {
+      long address = scratch.reserve(written.length);
+      for (long taken : new long[] {1000, 2000}) {
+        new Random(taken).nextBytes(written);
+        scratch.write(address, written, 0, written.length);
+
+        assertThat(scratch.setAside(taken)).isTrue();
+
+        byte[] read = new byte[written.length];
+        scratch.read(address, read, 0, read.length);
+        assertThat(read).isEqualTo(written);
+      }
+    }
+  }
 }
