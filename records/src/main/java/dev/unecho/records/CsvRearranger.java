@@ -6,6 +6,9 @@ import java.util.stream.IntStream;
 
 /** Rewrites rows from one table's layout into another's, by column name. One thread at a time. */
 final class CsvRearranger {
+  /** A narrow table's rows may grow a thousandfold in a wide one. */
+  private static final int BATCH_BYTES = 256 << 10;
+
   private final CsvLayout source;
   private final CsvLayout target;
   private final CsvRow row;
@@ -30,10 +33,18 @@ final class CsvRearranger {
         || (source.hasHeader() && IntStream.range(0, places.length).anyMatch(i -> places[i] != i));
   }
 
-  /** Adds all the rows of {@code in} to {@code out}. A malformed one is added as it is. */
-  void rearrange(Chunk in, Chunk out) {
+  /**
+   * Adds rows of {@code in}, from one of them on, to {@code out}. A malformed one is added as it
+   * is.
+   *
+   * @return the first row that is left for the next call
+   */
+  int rearrange(Chunk in, int first, Chunk out) {
     ByteBuilder data = out.data();
-    for (int record = 0; record < in.size(); record++) {
+    int record = first;
+    for (int full = data.length() + BATCH_BYTES;
+        record < in.size() && data.length() < full;
+        record++) {
       boolean split = row.split(in, record);
       if (!split || (source.hasHeader() && row.filledSize() > source.columns().size())) {
         int start = in.start(record);
@@ -45,6 +56,7 @@ final class CsvRearranger {
         out.mark(start, data.length(), in.line(record));
       }
     }
+    return record;
   }
 
   private void appendRow(ByteBuilder data) {

@@ -36,6 +36,12 @@ final class TextReader implements RecordReader {
   private @Nullable CsvRearranger rearranger;
   private @Nullable DisguisedDates dates;
 
+  /** How many rows of {@link #unarranged} have been given out. */
+  private int arranged;
+
+  /** Whether the open input goes on after its last read. */
+  private boolean more;
+
   /** The failure that is due once the records before it have been given out. */
   private @Nullable String truncation;
 
@@ -131,19 +137,22 @@ final class TextReader implements RecordReader {
   }
 
   private void readOnce(Source from, Chunk chunk) {
-    Chunk cut = rearranger == null ? chunk : unarranged;
-    unarranged.clear();
-    unarranged.source(from.name());
-    boolean more;
-    try {
-      more = from.framer().feedFrom(from.text(), READ_BYTES, cut);
-    } catch (IOException e) {
-      throw unreadable(from.name(), e);
+    if (arranged == unarranged.size()) {
+      arranged = 0;
+      unarranged.clear();
+      unarranged.source(from.name());
+      try {
+        more =
+            from.framer()
+                .feedFrom(from.text(), READ_BYTES, rearranger == null ? chunk : unarranged);
+      } catch (IOException e) {
+        throw unreadable(from.name(), e);
+      }
     }
     if (rearranger != null) {
-      rearranger.rearrange(cut, chunk);
+      arranged = rearranger.rearrange(unarranged, arranged, chunk);
     }
-    if (!more) {
+    if (!more && arranged == unarranged.size()) {
       String sign = from.framer().truncation();
       truncation = sign == null ? null : from.name() + " is cut short: " + sign;
       close();

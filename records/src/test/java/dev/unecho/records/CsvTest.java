@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -191,6 +192,24 @@ class CsvTest {
     assertThat(reading.text())
         .isEqualTo("id,v,new\r\n1,x,\r\n2,\"2,5\",\r\n3,\"a\"\"b\",\r\nx;4;extra\n5,\"y\",z\n");
     assertThat(reading.keys().get(3)).startsWith("UNREADABLE");
+  }
+
+  @Test
+  void narrowRowsThatGrowInAWideLayoutComeInSmallChunks() throws IOException {
+    String header = "id" + ",c".repeat(999) + "\n";
+    List<String> ids = IntStream.range(0, 3000).mapToObj(Integer::toString).toList();
+    String narrow = "id\n" + String.join("\n", ids);
+    String padding = ",".repeat(999) + "\n";
+
+    assertThat(read(header, narrow, "id\nlast\n").text())
+        .isEqualTo(header + String.join(padding, ids) + padding + "last" + padding);
+
+    List<Input> inputs = List.of(Reading.input("a.csv", header), Reading.input("b.csv", narrow));
+    try (var reader = RecordReader.open(inputs, ReadOptions.DEFAULTS, Fields.key("id"))) {
+      for (Chunk chunk = new Chunk(); reader.read(chunk); ) {
+        assertThat(chunk.length()).isLessThan(1 << 20);
+      }
+    }
   }
 
   @Test

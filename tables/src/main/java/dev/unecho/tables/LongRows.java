@@ -3,6 +3,7 @@ package dev.unecho.tables;
 import dev.unecho.records.Chunk;
 import dev.unecho.records.RecordException;
 import dev.unecho.tables.spill.Scratch;
+import java.util.stream.IntStream;
 
 /**
  * A row that is converted, extended or merged lies in memory many times over: as it was read, as
@@ -19,7 +20,13 @@ final class LongRows {
   private LongRows() {}
 
   static boolean areIn(Chunk chunk) {
-    return chunk.length() > COVERED_MIB * MIB;
+    return chunk.length() > COVERED_MIB * MIB && longestMib(chunk) > COVERED_MIB;
+  }
+
+  private static long longestMib(Chunk chunk) {
+    int bytes =
+        IntStream.range(0, chunk.size()).map(i -> chunk.end(i) - chunk.start(i)).max().orElse(0);
+    return (bytes + MIB - 1) / MIB;
   }
 
   /**
@@ -29,7 +36,7 @@ final class LongRows {
     if (!areIn(chunk)) {
       return;
     }
-    long rowMib = (chunk.length() + MIB - 1) / MIB;
+    long rowMib = longestMib(chunk);
     long neededMib = COPIES * (rowMib - COVERED_MIB);
     if (!scratch.setAside(neededMib * MIB)) {
       throw RecordException.failure(

@@ -56,6 +56,16 @@ class LongRowsTest {
   }
 
   @Test
+  void theRowsThatAreReadWithOneDoNotCountTowardsIt() throws IOException {
+    String text = "x".repeat((4 << 20) - 100);
+    trial.file("d.csv", HEADER + rows(0, 5000, 1) + "a,1," + text + "\n" + rows(5000, 20_000, 1));
+
+    assertThat(trial.output("d.csv --rank r" + WITH_16_MIB))
+        .hasLineCount(20_002)
+        .contains("\na,1," + text + ",1\n");
+  }
+
+  @Test
   void whatTheSortHoldsMovesToDiskToMakeRoom() throws IOException {
     String rows = HEADER + rows(0, 60_000, 1) + LONG_ROW + rows(60_000, 120_000, 1);
     trial.file("d.csv", rows + rows(0, 120_000, 0));
