@@ -18,9 +18,11 @@ final class HalfPairs {
 
   private HalfPairs() {}
 
-  static boolean mayBeIn(String text) {
+  static boolean areIn(String text) {
     for (int i = 0; i < text.length(); i++) {
-      if (Character.isSurrogate(text.charAt(i))) {
+      // A whole pair is stepped over.
+      if (Character.isSurrogate(text.charAt(i))
+          && Character.isBmpCodePoint(text.codePointAt(i++))) {
         return true;
       }
     }
@@ -34,10 +36,10 @@ final class HalfPairs {
   /** Returns a cell in whose texts, however nested, there is no half. */
   static Cell spellOut(Cell cell) {
     String text = cell.text();
-    if (cell.kind() == Kind.NESTED) {
+    if (cell.kind() == Kind.NESTED && text.contains("\\u")) {
       Matcher escapes = ESCAPE.matcher(text);
       return new Cell(Kind.NESTED, escapes.replaceAll(e -> e.group(1) == null ? "$0" : "\\\\$0"));
     }
-    return mayBeIn(text) ? Cell.text(spellOut(text)) : cell;
+    return cell.kind() == Kind.TEXT && areIn(text) ? Cell.text(spellOut(text)) : cell;
   }
 }

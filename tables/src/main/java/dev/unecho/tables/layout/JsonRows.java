@@ -196,7 +196,7 @@ final class JsonRows implements Layout {
   }
 
   private static void appendText(String text, ByteBuilder out) {
-    if (HalfPairs.mayBeIn(text)) {
+    if (HalfPairs.areIn(text)) {
       String escaped = new String(JsonStringEncoder.getInstance().quoteAsString(text));
       out.append(('"' + HalfPairs.spellOut(escaped) + '"').getBytes(UTF_8));
     } else {
