@@ -4,10 +4,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
@@ -18,30 +20,43 @@ public final class Columns {
 
   private static final Pattern NUMBER_START = Pattern.compile("[\\p{Punct}\\p{Sc} ]*\\d");
 
-  private Columns() {}
+  private static final int SEVERAL = -2;
+
+  private final Map<String, Integer> byName = new HashMap<>();
+  private final Map<String, Integer> byFoldedName = new HashMap<>();
+
+  /** Makes an index of a table's columns, in which to look up any number of names. */
+  public Columns(List<String> names) {
+    for (int place = 0; place < names.size(); place++) {
+      byName.merge(names.get(place), place, (earlier, later) -> SEVERAL);
+      byFoldedName.merge(fold(names.get(place)), place, (earlier, later) -> SEVERAL);
+    }
+  }
 
   /** The place of the column with a name, or {@link #ABSENT}. Two such columns are wrong usage. */
-  public static int indexOf(List<String> columns, String name) {
-    int exact = columns.indexOf(name);
-    List<String> searched = exact == ABSENT ? folded(columns) : columns;
-    String wanted = exact == ABSENT ? fold(name) : name;
-    int found = searched.indexOf(wanted);
-    if (found != searched.lastIndexOf(wanted)) {
+  public int indexOf(String name) {
+    int found = byName.getOrDefault(name, byFoldedName.getOrDefault(fold(name), ABSENT));
+    if (found == SEVERAL) {
       throw RecordException.usage(
           "more than one column is named " + Quote.of(name) + "; rename one, or use --no-header");
     }
     return found;
   }
 
+  /** Looks up a single name. */
+  public static int indexOf(List<String> columns, String name) {
+    return new Columns(columns).indexOf(name);
+  }
+
   /** The place of each of {@link Fields#located}; {@link #ABSENT} for one that is not there. */
-  public static int[] locate(List<String> columns, Fields fields) {
+  int[] locate(Fields fields) {
     List<String> names = fields.located();
     int[] places = new int[names.size()];
     for (int field = 0; field < places.length; field++) {
       // A column's own name may end in a question mark.
-      places[field] = indexOf(columns, names.get(field));
+      places[field] = indexOf(names.get(field));
       if (places[field] == ABSENT && fields.isOptional(field)) {
-        places[field] = indexOf(columns, fields.bareName(field));
+        places[field] = indexOf(fields.bareName(field));
       }
     }
     return places;
@@ -49,7 +64,7 @@ public final class Columns {
 
   /** The required and ignored fields that are not among the columns. */
   public static List<String> missing(List<String> columns, Fields fields) {
-    List<String> present = folded(columns);
+    Set<String> present = new HashSet<>(folded(columns));
     List<String> missing = required(fields);
     missing.removeIf(name -> present.contains(fold(name)));
     return missing;

@@ -22,10 +22,11 @@ final class CsvRecordParser extends RecordParser {
     super(fields);
     List<String> columns = layout.columns();
     row = layout.newRow();
-    located = Columns.locate(columns, fields);
+    Columns index = new Columns(columns);
+    located = index.locate(fields);
     mostCells = layout.hasHeader() ? columns.size() : Integer.MAX_VALUE;
     for (String name : fields.ignore()) {
-      int column = Columns.indexOf(columns, name);
+      int column = index.indexOf(name);
       if (column != Columns.ABSENT) {
         ignored.set(column);
       }

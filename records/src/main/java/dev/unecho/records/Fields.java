@@ -97,7 +97,7 @@ public record Fields(
 
   /** The name of the field at this place in {@link #located}, without an optional part's mark. */
   public String bareName(int field) {
-    String name = located().get(field);
+    String name = (field < key.size() ? key : located()).get(field);
     return isOptional(field) ? name.substring(0, name.length() - 1) : name;
   }
 

@@ -6,6 +6,8 @@ import dev.unecho.records.JsonShape.Lead;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,8 +36,12 @@ final class JsonLocator {
   static final Member THROUGH_NULL = new Member("");
 
   private final JsonScanner scanner;
-  private final List<Member> wanted = new ArrayList<>();
+  private final Map<byte[], Member> wanted =
+      new TreeMap<>((one, other) -> compare(one, other, 0, other.length));
+
+  /** In the order of their names, since a merge may want every column of a wide table. */
   private final Member[] members;
+
   private final Route[][] routes;
   private final ByteBuilder unescapedName = new ByteBuilder();
   private final JsonShape shape = new JsonShape();
@@ -46,7 +52,7 @@ final class JsonLocator {
     for (int i = 0; i < routes.length; i++) {
       routes[i] = routesOf(paths.get(i));
     }
-    members = wanted.toArray(new Member[0]);
+    members = wanted.values().toArray(new Member[0]);
   }
 
   /** Every way to read the dots in a path, the longest member name first. */
@@ -63,13 +69,7 @@ final class JsonLocator {
 
   private Member want(String name) {
     Member member = new Member(name);
-    for (Member known : wanted) {
-      if (Arrays.equals(known.name, member.name)) {
-        return known;
-      }
-    }
-    wanted.add(member);
-    return member;
+    return wanted.computeIfAbsent(member.name, unused -> member);
   }
 
   /** Passes the value at {@code from}, and notes the wanted members if it is an object. */
@@ -161,13 +161,24 @@ final class JsonLocator {
   }
 
   private @Nullable Member named(byte[] bytes, int from, int to) {
-    for (Member member : members) {
-      byte[] name = member.name;
-      if (name.length == to - from && Arrays.equals(name, 0, name.length, bytes, from, to)) {
-        return member;
+    for (int low = 0, high = members.length; low < high; ) {
+      int middle = (low + high) >>> 1;
+      int order = compare(members[middle].name, bytes, from, to);
+      if (order == 0) {
+        return members[middle];
+      } else if (order < 0) {
+        low = middle + 1;
+      } else {
+        high = middle;
       }
     }
     return null;
+  }
+
+  /** The length comes first, because that mostly settles it. */
+  private static int compare(byte[] name, byte[] bytes, int from, int to) {
+    int longer = name.length - (to - from);
+    return longer != 0 ? longer : Arrays.compare(name, 0, name.length, bytes, from, to);
   }
 
   /** One way to a field: a member, and the rest of the path inside it. */

@@ -20,6 +20,7 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -124,16 +125,18 @@ record Delta(
     }
     List<String> names = new ArrayList<>(columns.keySet());
     names.remove(added.file());
+    Columns index = new Columns(names);
+    Set<String> kept = new LinkedHashSet<>(names);
     for (String ignored : key.ignore()) {
-      int column = Columns.indexOf(names, ignored);
+      int column = index.indexOf(ignored);
       if (column == Columns.ABSENT && !columns.isEmpty()) {
         throw Columns.unknown("the input", List.of(ignored), names);
       }
       if (column != Columns.ABSENT) {
-        names.remove(column);
+        kept.remove(names.get(column));
       }
     }
-    String[] optional = names.stream().map(name -> name + "?").toArray(String[]::new);
+    String[] optional = kept.stream().map(name -> name + "?").toArray(String[]::new);
     return Fields.key(optional).withTimeFormat(key.timeFormat());
   }
 }

@@ -19,6 +19,7 @@ import dev.unecho.tables.spill.Spool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -142,7 +143,7 @@ final class FileTarget implements Target {
       return Layout.of(schema.nullable().with(given.only(gained)));
     }
     Map<String, ColumnType> added = new LinkedHashMap<>(delta.columns());
-    added.keySet().retainAll(gained);
+    added.keySet().retainAll(new HashSet<>(gained));
     if (schema != null) {
       return Layout.of(schema.nullable()).with(added);
     }

@@ -35,11 +35,11 @@ final class FlatRows {
     this.raw = raw;
     columns = new int[names.size()];
     scalars = new Scalar[names.size()];
+    List<Shape.Place> places = Shapes.placesInRow(schema);
     for (int i = 0; i < columns.length; i++) {
-      PrimitiveType type = schema.getType(names.get(i)).asPrimitiveType();
-      columns[i] =
-          schema.getColumns().indexOf(schema.getColumnDescription(new String[] {type.getName()}));
-      scalars[i] = Scalar.of(type);
+      int field = schema.getFieldIndex(names.get(i));
+      columns[i] = places.get(field).firstColumn();
+      scalars[i] = Scalar.of(schema.getType(field).asPrimitiveType());
     }
   }
 

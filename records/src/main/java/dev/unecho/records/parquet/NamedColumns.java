@@ -11,12 +11,14 @@ import java.util.Set;
 final class NamedColumns {
   private final String source;
   private final List<String> columns;
+  private final Columns index;
   private final Set<String> used = new HashSet<>();
   private final Fields fields;
 
   NamedColumns(String source, List<String> columns, Fields given) {
     this.source = source;
     this.columns = columns;
+    index = new Columns(columns);
     fields =
         new Fields(
             respell(given.key()),
@@ -34,8 +36,9 @@ final class NamedColumns {
   /** The column of each located field; none unless each is one of the given, and a key is named. */
   List<String> wholeColumns(Set<String> among) {
     List<String> names = new ArrayList<>();
-    for (int field = 0; field < fields.located().size(); field++) {
-      boolean nameHasMark = fields.isOptional(field) && columns.contains(fields.key().get(field));
+    Set<String> all = new HashSet<>(columns);
+    for (int field = 0, count = fields.located().size(); field < count; field++) {
+      boolean nameHasMark = fields.isOptional(field) && all.contains(fields.key().get(field));
       if (fields.key().isEmpty() || nameHasMark || !among.contains(fields.bareName(field))) {
         return List.of();
       }
@@ -64,7 +67,7 @@ final class NamedColumns {
     for (int end = field.length() - (optional ? 1 : 0);
         end > 0;
         end = field.lastIndexOf('.', end - 1)) {
-      int column = Columns.indexOf(columns, field.substring(0, end));
+      int column = index.indexOf(field.substring(0, end));
       if (column != Columns.ABSENT) {
         used.add(columns.get(column));
         return columns.get(column) + field.substring(end);

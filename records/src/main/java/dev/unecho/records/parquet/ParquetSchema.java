@@ -7,10 +7,12 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
@@ -87,18 +89,10 @@ public final class ParquetSchema {
     return columns;
   }
 
-  /** Adds a last column. Booleans, integers and floats keep their type; all else is text. */
-  public ParquetSchema with(String name, ColumnType kind) {
-    var column =
-        switch (kind) {
-          case BOOLEAN -> Types.optional(PrimitiveTypeName.BOOLEAN);
-          case INTEGER -> Types.optional(PrimitiveTypeName.INT64);
-          case FLOAT -> Types.optional(PrimitiveTypeName.DOUBLE);
-          default ->
-              Types.optional(PrimitiveTypeName.BINARY).as(LogicalTypeAnnotation.stringType());
-        };
+  /** Adds columns after these. Booleans, integers and floats keep their type; all else is text. */
+  public ParquetSchema with(Map<String, ColumnType> added) {
     List<Type> fields = new ArrayList<>(type.getFields());
-    fields.add(column.named(name));
+    added.forEach((name, kind) -> fields.add(newField(name, kind)));
     return withFields(fields);
   }
 
@@ -119,8 +113,9 @@ public final class ParquetSchema {
 
   /** Returns this schema with none but the named columns. */
   public ParquetSchema only(Collection<String> names) {
+    Set<String> kept = new HashSet<>(names);
     return withFields(
-        type.getFields().stream().filter(field -> names.contains(field.getName())).toList());
+        type.getFields().stream().filter(field -> kept.contains(field.getName())).toList());
   }
 
   /**
@@ -159,6 +154,18 @@ public final class ParquetSchema {
     return fields.equals(type.getFields())
         ? this
         : new ParquetSchema(new MessageType(type.getName(), fields), Map.of(), codec);
+  }
+
+  private static Type newField(String name, ColumnType kind) {
+    var column =
+        switch (kind) {
+          case BOOLEAN -> Types.optional(PrimitiveTypeName.BOOLEAN);
+          case INTEGER -> Types.optional(PrimitiveTypeName.INT64);
+          case FLOAT -> Types.optional(PrimitiveTypeName.DOUBLE);
+          default ->
+              Types.optional(PrimitiveTypeName.BINARY).as(LogicalTypeAnnotation.stringType());
+        };
+    return column.named(name);
   }
 
   private static List<Type> uniteFields(GroupType first, GroupType second) throws Clash {

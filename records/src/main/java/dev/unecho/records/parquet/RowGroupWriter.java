@@ -12,6 +12,12 @@ final class RowGroupWriter {
   /** A group's arrays take up to twice this, and several outputs may be gathering one. */
   private static final long GROUP_BYTES = 12 << 20;
 
+  /**
+   * Each column adds work and a part of the footer to every group, so a wide table's groups must
+   * grow with it. {@link ParquetSchema#memoryLeftOf} pays for that.
+   */
+  private static final long LEAST_COLUMN_BYTES = 1 << 10;
+
   private static final long GROUP_ROWS = 1 << 20;
 
   private final ParquetStream stream;
@@ -48,7 +54,7 @@ final class RowGroupWriter {
     rows += count;
     boolean large = bytes - before > BATCH_BYTES;
     batchRows = large ? Math.max(1, count / 2) : Math.min(2 * batchRows, MAX_BATCH_ROWS);
-    if (bytes >= GROUP_BYTES || rows >= GROUP_ROWS) {
+    if (bytes >= Math.max(GROUP_BYTES, columns.length * LEAST_COLUMN_BYTES) || rows >= GROUP_ROWS) {
       endGroup();
     }
   }

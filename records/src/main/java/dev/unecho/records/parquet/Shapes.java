@@ -16,24 +16,40 @@ final class Shapes {
 
   /** The shape of rows that have these top-level fields, whether or not the schema has them all. */
   static Shape.Struct ofRow(MessageType schema, List<String> names) {
-    Place root = new Place("", 0, columnsIn(schema), 0, 0);
+    Place root = root(schema);
+    List<Place> places = places(schema, root);
     List<Shape> fields = new ArrayList<>();
     for (String name : names) {
       fields.add(
           schema.containsField(name)
-              ? field(schema, schema.getFieldIndex(name), root)
+              ? field(schema.getType(name), places.get(schema.getFieldIndex(name)))
               : new Shape.Lacking(new Place(name, 0, 0, 0, 1)));
     }
     return new Shape.Struct(root, names, fields);
+  }
+
+  /** The place of each top-level field. */
+  static List<Place> placesInRow(MessageType schema) {
+    return places(schema, root(schema));
+  }
+
+  private static Place root(MessageType schema) {
+    return new Place("", 0, columnsIn(schema), 0, 0);
   }
 
   static List<String> names(GroupType group) {
     return group.getFields().stream().map(Type::getName).toList();
   }
 
-  private static Shape field(GroupType parent, int index, Place around) {
-    Type type = parent.getType(index);
-    Place place = place(parent, index, around);
+  private static List<Shape> fields(GroupType group, Place around) {
+    List<Shape> fields = new ArrayList<>();
+    for (Place place : places(group, around)) {
+      fields.add(field(group.getType(fields.size()), place));
+    }
+    return fields;
+  }
+
+  private static Shape field(Type type, Place place) {
     Shape value = value(type, place);
     return switch (type.getRepetition()) {
       case REQUIRED -> value;
@@ -48,14 +64,10 @@ final class Shapes {
     }
     GroupType group = type.asGroupType();
     if (isCollection(group)) {
-      Place repeated = place(group, 0, place);
+      Place repeated = places(group, place).get(0);
       return new Shape.Repeated(repeated, element(group, repeated));
     }
-    List<Shape> fields = new ArrayList<>();
-    for (int i = 0; i < group.getFieldCount(); i++) {
-      fields.add(field(group, i, place));
-    }
-    return new Shape.Struct(place, names(group), fields);
+    return new Shape.Struct(place, names(group), fields(group, place));
   }
 
   /** Whether a group only wraps the elements of a list or the entries of a map. */
@@ -81,7 +93,8 @@ final class Shapes {
     }
     GroupType entry = repeated.asGroupType();
     if (isMap(collection) && entry.getFieldCount() == 2 && isRequiredText(entry.getType(0))) {
-      return new Shape.Member(place, field(entry, 0, place), field(entry, 1, place));
+      List<Shape> pair = fields(entry, place);
+      return new Shape.Member(place, pair.get(0), pair.get(1));
     }
     boolean wrapsElement =
         isList(collection)
@@ -89,7 +102,7 @@ final class Shapes {
             && !entry.getType(0).isRepetition(Repetition.REPEATED)
             && !entry.getName().equals("array")
             && !entry.getName().equals(collection.getName() + "_tuple");
-    return wrapsElement ? field(entry, 0, place) : value(entry, place);
+    return wrapsElement ? fields(entry, place).get(0) : value(entry, place);
   }
 
   private static boolean isRequiredText(Type type) {
@@ -97,12 +110,19 @@ final class Shapes {
         && LogicalTypeAnnotation.stringType().equals(type.getLogicalTypeAnnotation());
   }
 
-  private static Place place(GroupType parent, int index, Place around) {
-    Type type = parent.getType(index);
+  /** The place of each of a group's fields. */
+  private static List<Place> places(GroupType group, Place around) {
+    List<Place> places = new ArrayList<>();
     int first = around.firstColumn();
-    for (Type earlier : parent.getFields().subList(0, index)) {
-      first += columnsIn(earlier);
+    for (Type field : group.getFields()) {
+      Place place = place(field, first, around);
+      places.add(place);
+      first = place.endColumn();
     }
+    return places;
+  }
+
+  private static Place place(Type type, int first, Place around) {
     return new Place(
         around.path().isEmpty() ? type.getName() : around.path() + "." + type.getName(),
         first,

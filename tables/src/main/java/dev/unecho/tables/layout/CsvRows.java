@@ -15,6 +15,7 @@ import dev.unecho.records.parquet.ColumnType;
 import dev.unecho.tables.spill.Scratch;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,9 @@ import java.util.Map;
 /** Rows of CSV or TSV. Every cell is text, and an empty one is null. */
 final class CsvRows implements Layout {
   private static final char REPLACEMENT = 0xFFFD;
+
+  /** Later repeats of a name are numbered, or the names' size would grow with their square. */
+  private static final int MAX_UNDERSCORES = 100;
 
   private final CsvLayout csv;
   private final Map<String, ColumnType> columns = new LinkedHashMap<>();
@@ -32,8 +36,11 @@ final class CsvRows implements Layout {
     this.csv = csv;
     row = csv.newRow();
     // Spreadsheets leave columns without a name, or with another's, and their cells must not merge.
-    for (String name : csv.columns()) {
-      String distinct = name.isBlank() ? "column" + (columns.size() + 1) : name;
+    Map<String, Integer> counts = new HashMap<>();
+    for (String given : csv.columns()) {
+      String name = given.isBlank() ? "column" + (columns.size() + 1) : given;
+      int earlier = counts.merge(name, 1, Integer::sum) - 1;
+      String distinct = name + (earlier <= MAX_UNDERSCORES ? "_".repeat(earlier) : "_" + earlier);
       while (columns.putIfAbsent(distinct, ColumnType.TEXT) != null) {
         distinct += "_";
       }

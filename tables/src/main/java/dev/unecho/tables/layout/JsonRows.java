@@ -58,14 +58,7 @@ final class JsonRows implements Layout {
 
   @Override
   public Layout with(Map<String, ColumnType> added) {
-    ParquetSchema wider = schema;
-    if (wider == null) {
-      return this;
-    }
-    for (var column : added.entrySet()) {
-      wider = wider.with(column.getKey(), column.getValue());
-    }
-    return Layout.of(wider);
+    return schema == null ? this : Layout.of(schema.with(added));
   }
 
   @Override
