@@ -79,20 +79,19 @@ class LongRowsTest {
   /** To make room for it moves what was kept of a pipe, from under anyone who reads that. */
   @Test
   void nobodyReadsOnWhileOneIsWorkedOn() throws IOException {
-    trial.file("three.csv", HEADER + LONG_ROW.repeat(3));
+    trial.file("three.csv", HEADER + rows(0, 200, 1) + LONG_ROW.repeat(3));
     List<Input> input = List.of(Input.of(trial.folder().resolve("three.csv")));
-    List<Long> readMeanwhile = new CopyOnWriteArrayList<>();
+    List<Long> longRowsRead = new CopyOnWriteArrayList<>();
     try (var reader = RecordReader.open(input, ReadOptions.DEFAULTS, Fields.key("id"))) {
       Reading.Worker worker =
           (chunks, firstRow) -> {
-            long before = reader.bytesRead();
             LockSupport.parkNanos(Duration.ofMillis(30).toNanos());
-            readMeanwhile.add(reader.bytesRead() - before);
+            longRowsRead.add(reader.bytesRead() / LONG_ROW.length());
           };
 
-      assertThat(new Reading(reader).run(Collections.nCopies(Crew.SIZE, worker))).isEqualTo(3);
+      assertThat(new Reading(reader).run(Collections.nCopies(Crew.SIZE, worker))).isEqualTo(203);
     }
-    assertThat(readMeanwhile).containsOnly(0L);
+    assertThat(longRowsRead).containsExactly(1L, 2L, 3L);
   }
 
   private static String rows(int from, int to, int version) {
