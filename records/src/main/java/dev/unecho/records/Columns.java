@@ -43,11 +43,6 @@ public final class Columns {
     return found;
   }
 
-  /** Looks up a single name. */
-  public static int indexOf(List<String> columns, String name) {
-    return new Columns(columns).indexOf(name);
-  }
-
   /** The place of each of {@link Fields#located}; {@link #ABSENT} for one that is not there. */
   int[] locate(Fields fields) {
     List<String> names = fields.located();

@@ -66,7 +66,7 @@ final class AddedCells {
       if (names[i] == null) {
         continue;
       }
-      if (names[i].isBlank() || Columns.indexOf(taken, names[i]) != Columns.ABSENT) {
+      if (names[i].isBlank() || new Columns(taken).indexOf(names[i]) != Columns.ABSENT) {
         throw RecordException.usage(
             "cannot add a column " + Quote.of(names[i]) + "; choose a name that no other has");
       }

@@ -59,8 +59,10 @@ final class PostgresPlan {
   }
 
   static List<String> keyColumns(Delta delta) {
+    List<String> names = List.copyOf(delta.columns().keySet());
+    Columns index = new Columns(names);
     return IntStream.range(0, delta.key().key().size())
-        .mapToObj(part -> column(delta, delta.key().bareName(part)))
+        .mapToObj(part -> column(names, index, delta.key().bareName(part)))
         .distinct()
         .toList();
   }
@@ -68,7 +70,11 @@ final class PostgresPlan {
   /** The delta's column that an option names. A path into a column will not do. */
   static String column(Delta delta, String field) {
     List<String> names = List.copyOf(delta.columns().keySet());
-    int column = Columns.indexOf(names, field);
+    return column(names, new Columns(names), field);
+  }
+
+  private static String column(List<String> names, Columns index, String field) {
+    int column = index.indexOf(field);
     if (column == Columns.ABSENT) {
       throw RecordException.usage(
           "a database is keyed and ranked by whole columns, and %s is none of %s"
